@@ -1,0 +1,1 @@
+"""Error bars, sweeps, estimates of log Z, and the checkers."""

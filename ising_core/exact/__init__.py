@@ -1,0 +1,1 @@
+"""Exact answers. Nothing here imports the kernels, because this is their check."""

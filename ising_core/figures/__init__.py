@@ -1,0 +1,1 @@
+"""What to draw, and its Matplotlib rendering."""

@@ -1,0 +1,1 @@
+"""Saved set-ups, links, sample files and other libraries' models."""

@@ -1,0 +1,1 @@
+"""Graphs: lattices, named graphs, layouts, and their files."""

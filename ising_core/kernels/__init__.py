@@ -1,0 +1,1 @@
+"""Numba loops that see only arrays."""

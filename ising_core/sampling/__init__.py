@@ -1,0 +1,1 @@
+"""Reductions, chains and perfect draws."""
