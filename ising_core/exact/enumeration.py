@@ -15,7 +15,7 @@ from scipy.special import logsumexp, softmax
 
 from ising_core.inputs import Flags, Floats, IsingError, require_choice
 from ising_core.model import Model, require_model
-from ising_core.worlds import NO_SUBGRAPH, WORLDS, log_weight
+from ising_core.worlds import NO_SUBGRAPH, WORLDS, log_weight, satisfied
 
 MAX_FLIPS = 20  # at most 2**20 states
 MAX_CELLS = 2**27  # states × (nodes + edges)
@@ -25,20 +25,29 @@ _CELLS_AT_ONCE = 2**20
 
 @dataclass(frozen=True, eq=False)
 class Law:
-    """The states whose weight is not zero, one to a row, and the log of each weight."""
+    """The states whose weight is not zero, one to a row.
+
+    Each log weight is ``log_ratios + log_scale``, kept apart so that a huge β does not round the ratios away.
+    """
 
     states: NDArray[Any]
-    log_weights: Floats
+    log_ratios: Floats
+    log_scale: float
+
+    @property
+    def log_weights(self) -> Floats:
+        """The log of each state's weight."""
+        return self.log_ratios + self.log_scale
 
     @cached_property
     def log_z(self) -> float:
         """The log of the sum of the weights."""
-        return float(logsumexp(self.log_weights))
+        return float(logsumexp(self.log_ratios)) + self.log_scale
 
     @cached_property
     def probabilities(self) -> Floats:
         """One for each state."""
-        return softmax(self.log_weights)
+        return softmax(self.log_ratios)
 
     @property
     def mean(self) -> Floats:
@@ -68,14 +77,21 @@ def enumerate_law(model: Model, *, world: str = "spins") -> Law:
     if world == "spins":
         states = 2 * states.view(np.int8) - 1
     rows = _CELLS_AT_ONCE // _size(model)
-    logs = np.hstack(
-        [
-            log_weight(model, states[first : first + rows], world=world)
-            for first in range(0, len(states), rows)
-        ]
-    )
+    logs = np.hstack([_log_ratios(model, states[k : k + rows], world) for k in range(0, len(states), rows)])
     possible = logs > -np.inf
-    return Law(states[possible], logs[possible])
+    return Law(states[possible], logs[possible], log_ceiling(model) if world == "spins" else 0.0)
+
+
+def log_ceiling(model: Model) -> float:
+    """``Σ|β_e|`` over the finite edges: the log weight of spins that satisfy them all."""
+    with np.errstate(over="ignore"):
+        return float(np.abs(model.couplings).sum(where=np.isfinite(model.couplings)))
+
+
+def _log_ratios(model: Model, states: NDArray[Any], world: str) -> Floats | float:
+    if world != "spins":
+        return log_weight(model, states, world=world)
+    return -2 * np.einsum("se,e", ~satisfied(model, states), np.minimum(np.abs(model.couplings), 1e300))
 
 
 def can_enumerate(model: Model, *, world: str = "spins", most: int = MAX_FLIPS) -> bool:
