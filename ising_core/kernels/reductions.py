@@ -1,0 +1,153 @@
+"""The four reductions. Each is a map from a state and its coins, and overwrites the coins with the result."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ising_core.inputs import Spins
+from ising_core.kernels.compiling import helper, kernel
+from ising_core.kernels.flags import Bytes, Numbers
+from ising_core.kernels.forest import Forest
+from ising_core.kernels.layout import Layout, band_slots
+
+
+class Peeling(NamedTuple):
+    """Room to peel a forest. A node keeps the XOR of its edges, so a leaf knows its last one without a list."""
+
+    degree: Numbers
+    last_edge: Numbers
+    last_neighbour: Numbers
+    leaves: Numbers
+    odd: Bytes
+    odd_basin: Bytes
+
+
+def new_peeling(layout: Layout) -> Peeling:
+    """Room to peel any forest. Each peeling leaves the degrees at zero for the next."""
+    counts = (np.zeros(layout.nodes + 1, np.uint32) for _ in range(4))
+    return Peeling(*counts, *(np.zeros(layout.nodes, np.uint8) for _ in range(2)))
+
+
+@kernel
+def spins_to_bonds(layout: Layout, negative: Bytes, spins: Spins, heads: Bytes) -> None:
+    """An edge opens if it is satisfied and its coin is heads."""
+    for band in range(len(layout.offsets)):
+        is_open, opposite = heads[band_slots(layout, band)], negative[band_slots(layout, band)]
+        above = spins[layout.offsets[band] :]
+        for low in range(len(is_open)):
+            is_open[low] &= (spins[low] == above[low]) ^ opposite[low]
+    is_open, opposite, ends = heads[layout.loose :], negative[layout.loose :], layout.ends[layout.loose :]
+    for i in range(len(is_open)):
+        is_open[i] &= (spins[ends[i, 0]] == spins[ends[i, 1]]) ^ opposite[i]
+
+
+@kernel
+def bonds_to_spins(root: Numbers, heads: Bytes, spins: Spins) -> None:
+    """Each cluster's root takes its coin, heads for +1, and the ghost stays +1.
+
+    ``spins`` must come in satisfying the open edges. Clusters then turn over whole, which keeps the signs.
+    """
+    turn = heads.view(np.int8)
+    for node in range(len(root)):  # 0 where the spin is as its coin says, or else −2, whose XOR negates ±1
+        turn[node] = spins[node] ^ (2 * turn[node] - 1)
+    turn[root[-1]] = 0
+    for node in range(len(root)):
+        spins[node] ^= turn[root[node]]
+
+
+@kernel
+def subgraph_to_bonds(subgraph: Bytes, heads: Bytes) -> None:
+    """Algorithm 1: an edge opens if it is in the subgraph or its coin is heads."""
+    for slot in range(len(heads)):
+        heads[slot] |= subgraph[slot]
+
+
+@kernel
+def bonds_to_subgraph(
+    layout: Layout, bonds: Bytes, forest: Forest, bridges: int, room: Peeling, heads: Bytes
+) -> None:
+    """Algorithm 2: open edges outside the forest follow their coins, and the forest makes every degree even.
+
+    Only one choice of the forest's edges does that, so neither their own coins nor the order of peeling
+    matters. The bridges go first, with each basin as one node. A basin then peels from its highest node down.
+    """
+    odd, odd_basin, ends = room.odd, room.odd_basin, layout.ends
+    for slot in range(len(heads)):
+        heads[slot] &= bonds[slot]
+    mark_odd(layout, heads, odd)
+    for node in range(layout.nodes):
+        odd_basin[node] = 0
+        odd_basin[forest.basin[node]] ^= odd[node]
+    for leaf in room.leaves[: peel(ends, forest.basin, forest.bridges[:bridges], room)]:
+        slot, toggle = room.last_edge[leaf], odd_basin[leaf]
+        odd_basin[room.last_neighbour[leaf]] ^= toggle
+        heads[slot] ^= toggle
+        odd[ends[slot, 0]] ^= toggle
+        odd[ends[slot, 1]] ^= toggle
+    _peel_basins(layout, forest.parent, odd, heads)
+
+
+@kernel
+def mark_odd(layout: Layout, subgraph: Bytes, odd: Bytes) -> None:
+    """Find the nodes of odd degree."""
+    for node in range(layout.nodes):
+        odd[node] = 0
+    for band in range(len(layout.offsets)):
+        chosen, above = subgraph[band_slots(layout, band)], odd[layout.offsets[band] :]
+        for low in range(len(chosen)):
+            odd[low] ^= chosen[low]
+        for low in range(len(chosen)):
+            above[low] ^= chosen[low]
+    chosen, ends = subgraph[layout.loose :], layout.ends[layout.loose :]
+    for i in range(len(chosen)):
+        odd[ends[i, 0]] ^= chosen[i]
+        odd[ends[i, 1]] ^= chosen[i]
+
+
+@kernel
+def peel(ends: Numbers, group: Numbers, edges: Numbers, room: Peeling) -> int:
+    """Take apart, leaf by leaf, a forest whose nodes are groups.
+
+    Return the number of ``room.leaves``, in order. Each goes with its last edge and its last neighbour.
+    """
+    degree, last_edge, last_neighbour, leaves = room.degree, room.last_edge, room.last_neighbour, room.leaves
+    for slot in edges:
+        for side in range(2):
+            node = group[ends[slot, side]]
+            seen = np.uint32(-(degree[node] > 0))  # forget what an earlier peeling left
+            last_edge[node] = (last_edge[node] & seen) ^ slot
+            last_neighbour[node] = (last_neighbour[node] & seen) ^ group[ends[slot, 1 - side]]
+            degree[node] += 1
+    waiting = taken = peeled = 0
+    for slot in edges:
+        for side in range(2):
+            leaves[np.uint32(waiting)] = node = group[ends[slot, side]]
+            waiting += degree[node] == 1
+    while taken < waiting:
+        leaf = leaves[np.uint32(taken)]
+        taken += 1
+        if degree[leaf]:  # or else it is the last node of its tree
+            node = last_neighbour[leaf]
+            degree[leaf] = 0
+            degree[node] -= 1
+            last_edge[node] ^= last_edge[leaf]
+            last_neighbour[node] ^= leaf
+            leaves[np.uint32(peeled)], leaves[np.uint32(waiting)] = leaf, node
+            peeled += 1
+            waiting += degree[node] == 1
+    return peeled
+
+
+@helper
+def _peel_basins(layout: Layout, parent: Numbers, odd: Bytes, subgraph: Bytes) -> None:
+    """A node that is odd when its turn comes toggles the edge that it hangs by."""
+    for node in range(layout.nodes - 1, -1, -1):
+        odd[parent[np.uint32(node)]] ^= odd[np.uint32(node)]
+    for band in range(len(layout.offsets)):
+        chosen, offset = subgraph[band_slots(layout, band)], layout.offsets[band]
+        parent_above, odd_above = parent[offset:], odd[offset:]
+        for low in range(len(chosen)):
+            chosen[low] ^= odd_above[low] & (parent_above[low] == np.uint32(low))
+    chosen, ends = subgraph[layout.loose :], layout.ends[layout.loose :]
+    for i in range(len(chosen)):
+        chosen[i] ^= odd[ends[i, 1]] & (parent[ends[i, 1]] == ends[i, 0])

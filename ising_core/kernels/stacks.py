@@ -1,0 +1,63 @@
+"""The reductions on stacks of states. Row ``r`` flips its coins from the stream ``word(key, first + r)``."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ising_core.inputs import Spins
+from ising_core.kernels.coins import Odds, flip, flip_fair, word
+from ising_core.kernels.compiling import kernel
+from ising_core.kernels.flags import Bytes
+from ising_core.kernels.forest import Forest, grow
+from ising_core.kernels.layout import Layout
+from ising_core.kernels.reductions import (
+    Peeling,
+    bonds_to_spins,
+    bonds_to_subgraph,
+    spins_to_bonds,
+    subgraph_to_bonds,
+)
+
+
+@kernel
+def bonds_from_spins(
+    key: int,
+    first: int,
+    layout: Layout,
+    negative: Bytes,
+    p: Odds,
+    words: NDArray[np.int64],
+    spins: Spins,
+    bonds: Bytes,
+) -> None:
+    for row in range(len(bonds)):
+        flip(word(key, first + row), p, words, bonds[row])
+        spins_to_bonds(layout, negative, spins[row], bonds[row])
+
+
+@kernel
+def spins_from_bonds(
+    key: int, first: int, layout: Layout, forest: Forest, heads: Bytes, bonds: Bytes, spins: Spins
+) -> None:
+    for row in range(len(bonds)):
+        grow(layout, bonds[row], forest)
+        flip_fair(word(key, first + row), heads)
+        bonds_to_spins(forest.root, heads, spins[row])
+
+
+@kernel
+def bonds_from_subgraph(
+    key: int, first: int, tanh: Odds, words: NDArray[np.int64], subgraph: Bytes, bonds: Bytes
+) -> None:
+    for row in range(len(bonds)):
+        flip(word(key, first + row), tanh, words, bonds[row])
+        subgraph_to_bonds(subgraph[row], bonds[row])
+
+
+@kernel
+def subgraph_from_bonds(
+    key: int, first: int, layout: Layout, forest: Forest, room: Peeling, bonds: Bytes, subgraph: Bytes
+) -> None:
+    for row in range(len(bonds)):
+        bridges = grow(layout, bonds[row], forest)
+        flip_fair(word(key, first + row), subgraph[row])
+        bonds_to_subgraph(layout, bonds[row], forest, bridges, room, subgraph[row])

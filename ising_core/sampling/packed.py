@@ -1,0 +1,123 @@
+"""A model in the form that the kernels read, and states on their way in and out of that form."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ising_core.graphs.graph import Graph
+from ising_core.inputs import Seed, Spins, require_rng
+from ising_core.kernels.coins import BATCH, Odds, set_odds
+from ising_core.kernels.flags import Bytes
+from ising_core.kernels.forest import Forest, new_forest
+from ising_core.kernels.layout import Adjacency, Layout, lay_out, list_neighbours
+from ising_core.kernels.reductions import Peeling, new_peeling
+from ising_core.kernels.single_bond import BondRules, bond_rules
+from ising_core.model import Model, require_model, with_ghost
+
+T = TypeVar("T")
+BATCH_BYTES = 2**19  # of states in one call of a kernel, so that they stay in cache
+
+_shared: WeakKeyDictionary[Graph, tuple[bytes, dict[str, Any]]] = WeakKeyDictionary()
+
+
+def draw_key(rng: Seed) -> int:
+    """The key of a stream of coins. A bit generator's raw words are the same in every version of NumPy."""
+    low, high = require_rng(rng).bit_generator.random_raw(2).tolist()  # some fill only 32 bits of each
+    return (low ^ (high << 32)) % 2**64 - 2**63
+
+
+class Packed:
+    """The arrays of a model, and room for one thread to work on it. Each is made when it is first needed."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = require_model(model)
+        # What depends only on which edges there are is kept with the graph, for the next β or field.
+        ghost_edges = np.packbits(model.fields != 0).tobytes() if model.has_field else b""
+        known = _shared.get(model.graph)
+        if known is None or known[0] != ghost_edges:
+            known = _shared[model.graph] = ghost_edges, {}
+        self._shared = known[1]
+        self.layout: Layout = self.shared("layout", lambda: lay_out(model.n + 1, model.edges))
+        self.batch = max(1, BATCH_BYTES // (len(self.layout.ends) + self.layout.nodes))
+
+    def shared(self, name: str, make: Callable[[], T]) -> T:
+        """Something that depends on the graph and on which nodes have a field, and on nothing else."""
+        if name not in self._shared:
+            self._shared[name] = make()
+        return self._shared[name]
+
+    @property
+    def adjacency(self) -> Adjacency:
+        return self.shared("adjacency", lambda: list_neighbours(self.layout))
+
+    @cached_property
+    def negative(self) -> Bytes:
+        return self.to_slots(self.model.couplings < 0, np.uint8)
+
+    @cached_property
+    def p(self) -> Odds:
+        return self._odds(tanh=False)
+
+    @cached_property
+    def tanh(self) -> Odds:
+        return self._odds(tanh=True)
+
+    @cached_property
+    def ordered(self) -> Spins:
+        """Spins that satisfy every edge, or if there are none, all up as far as the locks allow."""
+        model = self.model
+        spins = model.satisfying_state
+        return with_ghost(model.obey_locks(np.ones(model.n, np.int8)) if spins is None else spins)
+
+    @cached_property
+    def words(self) -> NDArray[np.int64]:
+        return np.empty(BATCH // 4, np.int64)
+
+    @cached_property
+    def heads(self) -> Bytes:
+        """Room for a coin on each node."""
+        return np.empty(self.layout.stride, np.uint8)
+
+    @cached_property
+    def forest(self) -> Forest:
+        return new_forest(self.layout)
+
+    @cached_property
+    def peeling(self) -> Peeling:
+        return new_peeling(self.layout)
+
+    def bond_rules(self) -> BondRules:
+        return bond_rules(self.layout, self.adjacency, self.p, self.tanh, self.words)
+
+    def frames(self, world: str, rows: int) -> NDArray[Any]:
+        """Room for a stack of states. Spins start out ordered, as the reduction from bonds needs."""
+        if world == "spins":
+            return np.repeat(self.ordered[None], rows, axis=0)
+        return np.empty((rows, len(self.layout.ends)), np.uint8)
+
+    def pack(self, world: str, states: NDArray[Any]) -> NDArray[Any]:
+        """A copy of one state or a stack, with the ghost's spin or by slot."""
+        return with_ghost(states) if world == "spins" else self.to_slots(states, np.uint8)
+
+    def unpack(self, world: str, states: NDArray[Any]) -> NDArray[Any]:
+        """A copy of one state or a stack, in the model's own order."""
+        if world == "spins":
+            return states[..., :-1].copy()
+        return states.view(bool).take(self.layout.slots, axis=-1)
+
+    def to_slots(self, values: NDArray[Any], dtype: Any) -> NDArray[Any]:
+        """Values by edge as values by slot, with 0 in the empty ones."""
+        slotted = np.zeros((*values.shape[:-1], len(self.layout.ends)), dtype)
+        if values.any():
+            slotted[..., self.layout.slots[: values.shape[-1]]] = values
+        return slotted
+
+    def _odds(self, *, tanh: bool) -> Odds:
+        slots = len(self.layout.ends)
+        odds = Odds(np.zeros(slots, np.uint16), np.zeros(slots, np.float32))
+        set_odds(self.model.couplings, self.layout.slots, tanh, odds)
+        return odds

@@ -1,0 +1,90 @@
+"""What a chain measures after each sweep."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ising_core.inputs import Floats, Spins
+from ising_core.kernels.measure import largest_clusters, sum_products, sum_unlike
+from ising_core.sampling.frames import Frames
+from ising_core.sampling.packed import Packed
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Series:
+    """One value for each sweep. ``series[name]`` also gives whatever else was observed."""
+
+    energy: Floats
+    magnetization: Floats
+    observed: dict[str, Floats] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> dict[str, Floats]:
+        """Every series by name, ready for ``pandas.DataFrame``."""
+        return {"energy": self.energy, "magnetization": self.magnetization, **self.observed}
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.columns[name]
+
+    def __len__(self) -> int:
+        return len(self.energy)
+
+    def __repr__(self) -> str:
+        return f"<Series: {len(self):,} sweeps of {', '.join(self.columns)}>"
+
+
+def _energy(frames: Frames) -> Floats:
+    packed, unlike = frames.packed, np.empty(frames.rows)
+    weights, total, unit = packed.shared("whole weights", lambda: _whole_weights(packed))
+    sum_unlike(packed.layout, weights, frames["spins"], unlike)
+    return (2 * unlike - total) * unit / packed.model.n
+
+
+def _whole_weights(packed: Packed) -> tuple[np.ndarray, int, float]:
+    """The finite weights by slot as whole multiples of a unit, their sum, and that unit."""
+    weights = packed.model.graph.weights
+    if np.isinf(weights).any():
+        weights = np.where(np.isinf(weights), 0, weights)
+    unit = float(max(weights.max(initial=0), -weights.min(initial=0)))
+    if ((weights == unit) | (weights == -unit) | (weights == 0)).all():
+        whole = packed.to_slots((weights > 0).view(np.int8) - (weights < 0), np.int8)
+    else:  # the finest power of two at which no sum overflows
+        unit = max(np.ldexp(1.0, np.frexp(unit)[1] + len(weights).bit_length() - 62), 5e-324)
+        whole = packed.to_slots(np.rint(weights / unit), np.int64)
+    return whole, int(whole.sum()), unit
+
+
+def _projection(frames: Frames, world: str, signs: Spins) -> Floats:
+    sums = np.empty(frames.rows)
+    sum_products(signs, frames[world].view(np.int8), sums)
+    return sums
+
+
+def _magnetization(frames: Frames) -> Floats:
+    n = frames.packed.model.n
+    return _projection(frames, "spins", frames.packed.shared("ones", lambda: np.ones(n, np.int8))) / n
+
+
+def _staggered(frames: Frames) -> Floats:
+    return _projection(frames, "spins", frames.packed.ordered[:-1]) / frames.packed.model.n
+
+
+def _edge_count(world: str) -> Callable[[Frames], Floats]:
+    return lambda frames: _projection(frames, world, np.ones(len(frames.packed.layout.ends), np.int8))
+
+
+def _largest_cluster(frames: Frames) -> Floats:
+    sizes = np.empty(frames.rows)
+    largest_clusters(frames.packed.layout, frames.packed.forest, frames["bonds"], sizes)
+    return sizes
+
+
+OBSERVABLES: dict[str, Callable[[Frames], Floats]] = {
+    "energy": _energy,
+    "magnetization": _magnetization,
+    "staggered": _staggered,  # Σ σ_i x_i / n, with σ the satisfying state
+    "bonds": _edge_count("bonds"),  # counts, ghost edges included
+    "subgraph": _edge_count("subgraph"),
+    "largest_cluster": _largest_cluster,  # in nodes
+}
