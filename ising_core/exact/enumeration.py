@@ -18,7 +18,7 @@ from ising_core.model import Model, require_model
 from ising_core.worlds import NO_SUBGRAPH, WORLDS, log_weight, satisfied
 
 MAX_FLIPS = 20  # at most 2**20 states
-MAX_CELLS = 2**27  # states × (nodes + edges)
+MAX_CELLS = 2**28  # states × (nodes + edges)
 MAX_SIZE = 2**12  # nodes + edges
 _CELLS_AT_ONCE = 2**20
 
@@ -70,7 +70,7 @@ def enumerate_law(model: Model, *, world: str = "spins") -> Law:
     if not can_enumerate(model, world=world):
         raise IsingError(
             f"The {world} world of this model is too large to list. The limits are 2^{MAX_FLIPS} states, "
-            f"{MAX_SIZE:,} nodes and edges, and 2^27 for the two multiplied. Use a smaller graph."
+            f"{MAX_SIZE:,} nodes and edges, and 2^28 for the two multiplied. Use a smaller graph."
         )
     base, flips = {"spins": _spin_flips, "bonds": _bond_flips, "subgraph": _cycle_flips}[world](model)
     states: NDArray[Any] = _span(base, flips)

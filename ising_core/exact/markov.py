@@ -112,12 +112,12 @@ def _unpack(
 ) -> Iterator[tuple[tuple[int, ...], Floats]]:
     """Decide for each axis in turn whether it is in the term."""
     if axis == len(measures):
-        yield chosen, np.asarray(packed)
+        yield chosen, packed
         return
     weights, place = measures[axis], len(chosen)
     pivot = weights.argmax()
     if present[0].any():
-        yield from _unpack(packed.take(pivot, place), present[0], measures, chosen, axis + 1)
+        yield from _unpack(np.asarray(packed.take(pivot, place)), present[0], measures, chosen, axis + 1)
     if present[1:].any():
         centred = packed.copy()
         lines = centred.reshape(math.prod(packed.shape[:place]), len(weights), -1)
