@@ -62,6 +62,14 @@ def require_number(value: object, what: str) -> float:
     return float(number)
 
 
+def parse_number(text: str, what: str) -> float:
+    """A number as a person types it: 0.44, 0,44, −1, inf or ∞."""
+    try:
+        return require_number(float(text.replace(",", ".").replace("−", "-").replace("∞", "inf")), what)
+    except ValueError:
+        raise IsingError(f"{what} must be a number such as 0.44, or inf, not {text!r:.40}.") from None
+
+
 def require_rng(rng: Seed) -> np.random.Generator:
     """The generator for anything that ``numpy.random.default_rng`` takes."""
     try:

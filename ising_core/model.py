@@ -53,11 +53,7 @@ class Model:
     ) -> None:
         self.graph = as_graph(graph, weight)
         self.n = self.graph.n
-        self.beta = require_number(beta, "beta")
-        if self.beta < 0:
-            raise IsingError(
-                f"beta is {self.beta}, and cannot be negative. For an antiferromagnet, negate the weights."
-            )
+        self.beta = require_beta(beta)
         self.fields = _whole_field(self.graph, field)
         self.edges: Indices = self.graph.edges
         self.couplings = _couplings(self.beta, self.graph.weights)
@@ -171,6 +167,16 @@ def as_graph(graph: Graph | Any, weight: str | None = "weight") -> Graph:
     from ising_core.graphs.convert import from_networkx  # NetworkX is slow to import
 
     return from_networkx(graph, weight=weight)
+
+
+def require_beta(beta: object) -> float:
+    """An inverse temperature, from 0 to infinity."""
+    number = require_number(beta, "beta")
+    if number < 0:
+        raise IsingError(
+            f"beta is {number}, and cannot be negative. For an antiferromagnet, negate the weights."
+        )
+    return number
 
 
 def require_model(model: object) -> Model:

@@ -121,6 +121,11 @@ class Graph:
             beta / abs(weight) if orders and np.isfinite(weight) and (self.weights == weight).all() else None
         )
 
+    @property
+    def layers(self) -> int:
+        """How many slices there are to draw: one, unless this is a cubic lattice."""
+        return self.lattice.shape[0] if self.lattice and len(self.lattice.shape) == 3 else 1
+
     def replace(self, *, weights: ArrayLike | None = None, fields: ArrayLike | None = None) -> Graph:
         """The same nodes and edges, with other weights or fields."""
         other = copy.copy(self)

@@ -1,7 +1,7 @@
 """A lattice or a named graph as a few settings, which a link or a command line can carry."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -29,13 +29,23 @@ class Recipe:
     couplings: str = "ferro"
     graph_seed: int = 0
 
+    def __str__(self) -> str:
+        if self.is_lattice:
+            return str(self.build().lattice)
+        from ising_core.graphs.named import NAMES
+
+        return f"{NAMES[self.name]} graph"
+
     @property
     def is_lattice(self) -> bool:
         return self.name in CELLS
 
     def build(self) -> Graph:
-        """The graph. Equal recipes share one."""
-        return _build(self)
+        """The graph. Equal recipes share one, for as long as it is in use."""
+        return _built.get(self) or _built.setdefault(self, _build(self))
+
+
+_built: WeakValueDictionary[Recipe, Graph] = WeakValueDictionary()
 
 
 def with_couplings(graph: Graph, couplings: str, *, seed: int = 0) -> Graph:
@@ -47,7 +57,6 @@ def with_couplings(graph: Graph, couplings: str, *, seed: int = 0) -> Graph:
     return graph.replace(weights=graph.weights * factors[couplings])
 
 
-@lru_cache(maxsize=4)
 def _build(recipe: Recipe) -> Graph:
     if recipe.is_lattice:
         graph = lattice(recipe.name, recipe.size, periodic=recipe.periodic)
