@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ising_core.inputs import Indices
 from ising_core.kernels.compiling import helper, kernel
-from ising_core.kernels.flags import Bytes, Numbers, padded
+from ising_core.kernels.flags import Numbers, padded
 
 SHORTEST_BAND = 32
 

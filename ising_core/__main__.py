@@ -1,0 +1,3 @@
+from ising_core.cli import main
+
+main(prog_name="ising")

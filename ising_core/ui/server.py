@@ -1,0 +1,23 @@
+"""Starts the app."""
+
+import os
+import sys
+
+from streamlit.web import cli
+
+from ising_core.ui.site import SITE
+
+REDUCTION = "ISING_REDUCTION"  # the variable that names the user's own reduction to the Debug page
+
+
+def serve(*, port: int | None, host: str | None, no_browser: bool, reduction: str | None) -> None:
+    """Serve until interrupted. The rest of the settings are in .streamlit/config.toml, beside app.py."""
+    if reduction:
+        os.environ[REDUCTION] = reduction
+    options = [f"--server.port={port}"] if port else []
+    if host:
+        options += [f"--server.address={host}", "--server.allowedHosts=*"]
+    if no_browser:
+        options.append("--server.headless=true")
+    sys.setswitchinterval(0.001)  # so that one viewer's Python loop does not hold up the others
+    cli.main(["run", str(SITE / "app.py"), *options], prog_name="streamlit")
