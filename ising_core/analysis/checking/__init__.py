@@ -1,0 +1,1 @@
+"""The parts of the two checkers, and faults to try them on."""
