@@ -57,6 +57,15 @@ def with_couplings(graph: Graph, couplings: str, *, seed: int = 0) -> Graph:
     return graph.replace(weights=graph.weights * factors[couplings])
 
 
+def largest_beta(graph: Graph) -> float:
+    """Where a slider for β ends: a round number, well past where a graph with such weights orders."""
+    weights = np.abs(graph.weights[np.isfinite(graph.weights) & (graph.weights != 0)])
+    if not weights.size:
+        return 1.0
+    degree = max(2.0, 2 * len(weights) / graph.n)
+    return float(f"{4 / degree / weights.clip(1e-290, 1e290).mean():.1g}")
+
+
 def _build(recipe: Recipe) -> Graph:
     if recipe.is_lattice:
         graph = lattice(recipe.name, recipe.size, periodic=recipe.periodic)

@@ -12,7 +12,7 @@ from ising_core.inputs import IsingError
 from ising_core.ui.components import Ask
 from ising_core.ui.jobs import remember
 from ising_core.ui.projector import Projector
-from ising_core.ui.session import current
+from ising_core.ui.session import Session, current
 
 
 @dataclass(frozen=True)
@@ -48,19 +48,17 @@ def player(
         element clicked in the aside and the step. An IsingError that they raise is shown in the player.
     """
     projector = projector_of(key)
-    if projector.changed_page:
-        projector.changed_page = False
-        st.rerun()
+    session = up_to_date()
 
     def on_message(message: dict[str, Any]) -> None:
         if "click" in message and on_click:
             on_click(_click(projector, **message["click"]))
         elif "action" in message and on_action:
             on_action(message["action"], projector.shown)
-        projector.changed_page = True
+        session.outdated = True
 
     with projector.lock:
-        projector.load(reel, current().layer, reel.opening)
+        projector.load(reel, session.layer, reel.opening)
         reply = projector.reply()
     mount_player(key, reply, on_message, reserve=reserve, beside=beside, clickable=on_click is not None)
 
@@ -68,6 +66,15 @@ def player(
 def picture(key: str, frame: Frame, **options: Any) -> None:
     """Show one frame, with the options of ``player``."""
     player(key, remember(f"picture {key}", frame, lambda: Reel.of([frame])), **options)
+
+
+def up_to_date() -> Session:
+    """The session, for a fragment. If more than the fragment has changed, the whole page runs instead."""
+    session = current()
+    if session.outdated:
+        session.outdated = False
+        st.rerun()
+    return session
 
 
 def projector_of(key: str) -> Projector:

@@ -29,7 +29,6 @@ class Projector:
         self.scene_id = self.reel_id = ""
         self.layer = self.shown = 0
         self.problem = ""  # what was wrong with the last request
-        self.changed_page = False  # whether the last request changed more than the player
         self._job: Job[Batch] | None = None
         self._answer: tuple[Ask, dict[str, Any]] | None = None
 

@@ -34,6 +34,7 @@ class Session:
         self.drawing = Drawing()
         self.lesson: Any = None
         self.problem = ""  # shown once, at the top of the page
+        self.outdated = False  # whether something changed since the whole page last ran
         self._before: tuple[Movie, int] | None = None  # what Cancel goes back to
         self.load(setup)
 

@@ -40,6 +40,7 @@ def open_page(name: str) -> Session:
         session.problem = "\n".join(problems)
         st.session_state["session"] = session
     session = current()
+    session.outdated = False
     _navigation(name, wide_sidebar=session.kind == "draw")
     with st.sidebar:
         sidebar(session, with_dials=name != "worlds")

@@ -1,5 +1,6 @@
 """Widgets that show the session's own values, and change them."""
 
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -14,19 +15,25 @@ from ising_core.ui.text import plain
 
 def attempt(action: Callable[..., object], *arguments: Any, **settings: Any) -> None:
     """For a widget's callback: do this, or have the page say why it cannot be done."""
+    session = current()
+    session.outdated = True
     try:
         action(*arguments, **settings)
     except IsingError as error:
-        current().problem = str(error)
+        session.problem = str(error)
 
 
 def bound(
     widget: Callable[..., Any], label: str, value: Any, apply: Callable[[Any], object], **options: Any
 ) -> None:
     """A widget that always shows ``value``, and hands a new one to ``apply``."""
-    key = f"bound {label}"
-    st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: attempt(apply, st.session_state[key]), **options)
+    state = st.session_state
+    key = state.get(f"key of {label}")
+    if key not in state or state[key] != value:
+        # A new widget, because a request already on its way would bring the old value back as a change.
+        key = state[f"key of {label}"] = f"{label} {uuid.uuid4().hex}"
+        state[key] = value
+    widget(label, key=key, on_change=lambda: attempt(apply, state[key]), **options)
 
 
 def offer(label: str, source: Recipe | Graph, **settings: Any) -> None:

@@ -8,11 +8,12 @@ import streamlit as st
 
 from ising_core.formats.links import number_text, read_setting, to_link
 from ising_core.graphs.graph import Graph
+from ising_core.graphs.recipes import largest_beta
 from ising_core.inputs import IsingError
 from ising_core.sampling.methods import METHODS
 from ising_core.ui.jobs import remember
-from ising_core.ui.player import mount_player, projector_of
-from ising_core.ui.session import Session, current
+from ising_core.ui.player import mount_player, projector_of, up_to_date
+from ising_core.ui.session import Session
 from ising_core.ui.shell import open_page, write_address
 
 KEY = "worlds"
@@ -26,7 +27,7 @@ def show() -> None:
 
 @st.fragment
 def _player() -> None:
-    session, projector = current(), projector_of(KEY)
+    session, projector = up_to_date(), projector_of(KEY)
     with projector.lock:
         movie = session.movie
         projector.load(movie, session.layer, session.step)
@@ -87,7 +88,7 @@ def _busy_text(session: Session, share: float) -> str:
 
 def _dials(session: Session) -> dict[str, Any]:
     setup, graph = session.setup, session.graph
-    most = remember("beta range", graph, lambda: _largest_beta(graph))
+    most = remember("beta range", graph, lambda: largest_beta(graph))
     try:
         link = {"link": to_link(setup, with_step=False)}
     except IsingError as error:
@@ -105,15 +106,6 @@ def _dials(session: Session) -> dict[str, Any]:
         "betaReadout": _beta_readout(graph, setup.beta),
         "fieldReadout": f"h = field / β = {_figure(setup.field / setup.beta if setup.beta else math.nan)}",
     }
-
-
-def _largest_beta(graph: Graph) -> float:
-    """The slider's end: a round number, well past where a graph with such weights orders."""
-    weights = np.abs(graph.weights[np.isfinite(graph.weights)])
-    if not weights.any():
-        return 1.0
-    degree = max(2.0, 2 * np.count_nonzero(weights) / graph.n)
-    return float(f"{np.clip(4 / degree / weights[weights > 0].mean(), 1e-290, 1e290):.1g}")
 
 
 def _beta_readout(graph: Graph, beta: float) -> str:
