@@ -26,7 +26,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def helper(function: Callable[..., Any]) -> Any:
     """A piece of a kernel, compiled into its callers. Python cannot call it."""
-    return njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return njit(forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})(function)
 
 
 @cache

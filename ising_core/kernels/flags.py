@@ -21,26 +21,30 @@ def padded(count: int) -> int:
 
 
 @intrinsic
-def block_bits(_: Any, flags: Any, start: Any) -> Any:
-    """The 64 flags from ``start`` on, as the bits of one word."""
+def _block_bits(_: Any, flags: Any, start: Any) -> Any:
+    """The lowest bits of the 64 bytes from ``start`` on, as one word."""
 
     def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         data = context.make_array(flags)(context, builder, arguments[0]).data
         block = ir.VectorType(ir.IntType(8), BLOCK)
         loaded = builder.load(builder.bitcast(builder.gep(data, arguments[1:]), block.as_pointer()), align=1)
-        return builder.bitcast(builder.icmp_unsigned("!=", loaded, block(None)), ir.IntType(64))
+        return builder.bitcast(builder.trunc(loaded, ir.VectorType(ir.IntType(1), BLOCK)), ir.IntType(64))
 
     return types.int64(flags, types.int64), generate
 
 
 @intrinsic
-def lowest_bit(_: Any, word: Any) -> Any:
+def _lowest_bit(_: Any, word: Any) -> Any:
     """The place of the lowest bit that is set."""
 
     def generate(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], ir.IntType(1)(1))
 
     return types.int64(types.int64), generate
+
+
+block_bits: Any = _block_bits  # callers do not pass the first argument, which type checkers cannot know
+lowest_bit: Any = _lowest_bit
 
 
 @helper

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ising_core.kernels.clock import Clock
+from ising_core.inputs import Indices
+from ising_core.kernels.clock import Clock, running
 from ising_core.kernels.coins import word
 from ising_core.kernels.compiling import helper, kernel
-from ising_core.kernels.flags import Bytes
+from ising_core.kernels.flags import Bytes, copy
 from ising_core.kernels.single_bond import UPPER, BondRules, update_bonds
 
 
@@ -16,23 +17,43 @@ def from_the_past(clock: Clock, rules: BondRules, draws: Bytes) -> None:
     An attempt starts ``clock.tail`` sweeps ago from all closed and all open, and has ``clock.head`` to go.
     A sweep's coins depend only on how long ago it is, so every start far enough back gives the same draw.
     """
-    while clock.sweep < clock.until and clock.budget > 0:
+    while running(clock):
         bonds = draws[clock.sweep - clock.first]
         if clock.head == 0:
             clock.head = clock.tail
-            for slot in range(len(bonds)):
-                bonds[slot] = UPPER
+            _spread(bonds)
         if not update_bonds(clock, past_key(clock.key, clock.sweep, clock.head), rules, bonds, None):
             return
         clock.move = 0
         clock.head -= 1
-        clock.budget -= 16
         if clock.head == 0:
-            if differ(bonds):
+            if _differ(bonds):
                 clock.tail *= 2
             else:
-                clock.sweep += 1
+                clock.sweep += 1  # the next draw starts about as far back, and slowly tries less
                 clock.tail -= clock.sweep % 4 == 0 and clock.tail > 1
+
+
+@kernel
+def forward_until_met(sweeps: Indices, ahead: Bytes, clock: Clock, rules: BondRules, draws: Bytes) -> None:
+    """The tempting mistake: run forwards, and stop at the update where the states meet. Count the sweeps."""
+    while running(clock):
+        bonds = draws[clock.sweep - clock.first]
+        if clock.head == 0:
+            _spread(bonds)
+            _spread(ahead)
+            clock.head = 1
+        if not update_bonds(clock, past_key(clock.key, clock.sweep, -clock.head), rules, ahead, None):
+            return
+        clock.move, stop = 0, len(bonds)
+        if _differ(ahead):
+            clock.head += 1
+        else:
+            while stop and bonds[stop - 1] != UPPER:  # they met at the last slot where they still differed
+                stop -= 1
+            sweeps[clock.sweep], clock.head = clock.head, 0
+            clock.sweep += 1
+        copy(ahead[:stop], bonds)
 
 
 @kernel
@@ -42,7 +63,14 @@ def past_key(key: int, draw: int, ago: int) -> int:
 
 
 @helper
-def differ(bonds: Bytes) -> bool:
+def _spread(bonds: Bytes) -> None:
+    """All closed below, and all open above."""
+    for slot in range(len(bonds)):
+        bonds[slot] = UPPER
+
+
+@helper
+def _differ(bonds: Bytes) -> bool:
     """Whether the lower and the upper state have yet to meet."""
     seen = np.uint8(0)
     for slot in range(len(bonds)):

@@ -28,7 +28,7 @@ def loop_cluster(
     bond_frames: Bytes,
     subgraph_frames: Bytes,
 ) -> None:
-    """If there are frames for spins, draw them too while the forest is at hand. The chain never reads them."""
+    """Given frames for spins, draw them too while the forest is at hand. The chain never reads them."""
     while running(clock):
         key, bonds = sweep_key(clock), bond_frames[frame(clock, bond_frames)]
         flip(word(key, 0), tanh, words, bonds)

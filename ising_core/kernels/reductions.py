@@ -12,7 +12,7 @@ from ising_core.kernels.layout import Layout, band_slots
 
 
 class Peeling(NamedTuple):
-    """Room to peel a forest. A node keeps the XOR of its edges, so a leaf knows its last one without a list."""
+    """Room to peel a forest. A node keeps the XOR of its edges, so a leaf knows its last one."""
 
     degree: Numbers
     last_edge: Numbers
@@ -24,8 +24,8 @@ class Peeling(NamedTuple):
 
 def new_peeling(layout: Layout) -> Peeling:
     """Room to peel any forest. Each peeling leaves the degrees at zero for the next."""
-    counts = (np.zeros(layout.nodes + 1, np.uint32) for _ in range(4))
-    return Peeling(*counts, *(np.zeros(layout.nodes, np.uint8) for _ in range(2)))
+    degree, last_edge, last_neighbour, leaves = np.zeros((4, layout.nodes + 1), np.uint32)
+    return Peeling(degree, last_edge, last_neighbour, leaves, *np.zeros((2, layout.nodes), np.uint8))
 
 
 @kernel

@@ -1,13 +1,15 @@
 """Perfect draws: independent, and exactly from the model's law."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ising_core.inputs import IsingError, Progress, Seed, require_count
-from ising_core.kernels.clock import BUDGET, new_clock
+from ising_core.kernels.clock import BUDGET, Clock, new_clock
 from ising_core.kernels.coins import word
+from ising_core.kernels.flags import Bytes
 from ising_core.kernels.from_the_past import from_the_past
+from ising_core.kernels.single_bond import BondRules
 from ising_core.model import Model
 from ising_core.sampling.frames import Frames
 from ising_core.sampling.packed import Packed, draw_key
@@ -20,6 +22,8 @@ def sample(model: Model, count: int | None = None, *, rng: Seed = None, progress
     """Independent, exact draws in all three worlds: bonds by coupling from the past, then the reductions.
 
     Without ``count`` the result is one draw, not a stack. For one seed, fewer draws are the start of more.
+    A frustrated model's spins come from variable elimination, if its graph is narrow enough, and it has no
+    subgraph.
 
     Examples
     --------
@@ -50,15 +54,43 @@ def empty_stack(model: Model, rows: int) -> State:
 
 def perfect_frames(packed: Packed, count: int, key: int, progress: Progress) -> Iterator[Frames]:
     """Perfect draws, a batch at a time."""
-    packed.model.require_balanced("Coupling from the past cannot draw from it. Use a Chain.")
-    rules, clock = packed.bond_rules(), new_clock(word(key, -1))
+    model = packed.model
+    if not model.frustrated:
+        return coupled_frames(packed, count, key, progress, from_the_past)
+    from ising_core.exact.elimination import can_eliminate  # slow to import, and seldom needed
+    from ising_core.exact.marginals import exact_spins
+
+    if not can_eliminate(model):
+        model.require_balanced("It is also too wide for exact draws by elimination. Use a Chain.")
+    spins = exact_spins(model, count, rng=key % 2**64, progress=progress)
+    return (
+        Frames(packed, key, first, {"spins": packed.pack("spins", spins[first : first + packed.batch])})
+        for first in range(0, count, packed.batch)
+    )
+
+
+def coupling_clock(key: int) -> Clock:
+    """A clock that counts draws, whose first attempt starts one sweep ago."""
+    clock = new_clock(word(key, -1))
     clock.tail = 1
+    return clock
+
+
+def coupled_frames(
+    packed: Packed,
+    count: int,
+    key: int,
+    progress: Progress,
+    couple: Callable[[Clock, BondRules, Bytes], None],
+) -> Iterator[Frames]:
+    """The bonds at which a kernel stops two coupled states, a batch at a time."""
+    rules, clock = packed.bond_rules(), coupling_clock(key)
     for first in range(0, count, packed.batch):
         bonds = packed.frames("bonds", min(packed.batch, count - first))
         clock.first, clock.until = first, first + len(bonds)
         while clock.sweep < clock.until:
             clock.budget = BUDGET
-            from_the_past(clock, rules, bonds)
+            couple(clock, rules, bonds)
             if progress:
                 progress(float(clock.sweep / count))
         yield Frames(packed, key, first, {"bonds": bonds})

@@ -54,6 +54,11 @@ class Packed:
     def adjacency(self) -> Adjacency:
         return self.shared("adjacency", lambda: list_neighbours(self.layout))
 
+    @property
+    def edge_in_slot(self) -> NDArray[np.int32]:
+        """The model's number for the edge in each slot, or −1."""
+        return self.to_slots(np.arange(1, len(self.model.edges) + 1, dtype=np.int32), np.int32) - 1
+
     @cached_property
     def negative(self) -> Bytes:
         return self.to_slots(self.model.couplings < 0, np.uint8)

@@ -28,7 +28,7 @@ def spins_to_bonds(model: Model, spins: ArrayLike, *, rng: Seed = None) -> Flags
 
 
 def bonds_to_spins(model: Model, bonds: ArrayLike, *, rng: Seed = None) -> Spins:
-    """Give each cluster's lowest node a fair spin, and the ghost +1. Open edges pass it on, with their sign."""
+    """Give each cluster's lowest node a fair spin, and the ghost +1. Open edges pass it on, signed."""
     return _reduce(model, bonds, "bonds", "spins", rng)
 
 
