@@ -17,6 +17,7 @@ Clock: TypeAlias = Any  # a NumPy record, which Numba passes by reference
 Log: TypeAlias = NDArray[np.void] | None  # with None, Numba compiles the logging away
 
 BUDGET = 2**21  # edges looked at in one call: a few hundredths of a second
+STEP_WORK = 4  # what one random step on a subgraph counts for
 
 _CLOCK = np.dtype(
     [
@@ -34,8 +35,10 @@ _CLOCK = np.dtype(
     ]
 )
 MOVE = np.dtype(
-    [("node", "i8"), ("other", "i8"), ("slot", "i8"), ("chance", "f8"), ("result", "?")], align=True
+    [("kind", "i8"), ("node", "i8"), ("other", "i8"), ("chance", "f8"), ("result", "?")], align=True
 )
+KINDS = ("seed", "grow", "cluster", "set", "flip", "coin", "search", "place", "step", "toggle")
+SEED, GROW, CLUSTER, SET, FLIP, COIN, SEARCH, PLACE, STEP, TOGGLE = np.arange(len(KINDS))
 
 
 def new_clock(key: int) -> Clock:
@@ -62,18 +65,25 @@ def frame(clock: Clock, frames: NDArray[Any]) -> int:
 
 
 @helper
-def end_sweep(clock: Clock, state: NDArray[Any], frames: NDArray[Any]) -> None:
-    copy(state, frames[frame(clock, frames)])
-    clock.sweep += 1
-    clock.move = clock.coin = 0
-    clock.budget -= 16 + len(state) // 8
+def keep(clock: Clock, state: NDArray[Any], frames: NDArray[Any]) -> None:
+    """Copy a result of the sweep in hand, unless there are no frames for it."""
+    if len(frames):
+        copy(state, frames[frame(clock, frames)])
 
 
 @helper
-def note(clock: Clock, log: Log, node: int, other: int, slot: int, chance: float, result: bool) -> None:
+def end_sweep(clock: Clock, state: NDArray[Any], frames: NDArray[Any]) -> None:
+    keep(clock, state, frames)
+    clock.sweep += 1
+    clock.move = clock.coin = 0
+    clock.budget -= 16 + len(state) // 16
+
+
+@helper
+def note(clock: Clock, log: Log, kind: int, node: int, other: int, chance: float, result: bool) -> None:
     """Log a move if there is room, and count it in any case."""
     if log is not None:
         if clock.logged < len(log):
             move = log[clock.logged]
-            move.node, move.other, move.slot, move.chance, move.result = node, other, slot, chance, result
+            move.kind, move.node, move.other, move.chance, move.result = kind, node, other, chance, result
         clock.logged += 1

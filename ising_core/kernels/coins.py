@@ -40,6 +40,24 @@ def uniform(key: int, index: int) -> float:
 
 
 @helper
+def pick(key: int, index: int, choices: int) -> int:
+    """A word as one of the numbers below ``choices``."""
+    return int(uniform(key, index) * choices)
+
+
+@helper
+def plus_fair_coin(bits: int, count: int) -> int:
+    """The count, or one more. With a fixed count of flips, half the states would be out of reach at β = 0."""
+    return count + (bits & 1)
+
+
+@helper
+def chance(odds: Odds, coin: int) -> float:
+    """The probability of heads."""
+    return (odds.whole[coin] + np.float64(odds.rest[coin])) / FACES
+
+
+@helper
 def later_digits(key: int, coin: int) -> float:
     """What follows a coin's first digits. It comes from the stream's negative half."""
     return uniform(key, -1 - coin)

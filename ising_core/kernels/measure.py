@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from ising_core.inputs import Floats, Spins
 from ising_core.kernels.compiling import kernel
-from ising_core.kernels.flags import Bytes
-from ising_core.kernels.forest import Forest, grow
+from ising_core.kernels.flags import Numbers
 from ising_core.kernels.layout import Layout, band_slots
 
 
@@ -38,15 +37,33 @@ def sum_products(signs: Spins, values: Spins, sums: Floats) -> None:
 
 
 @kernel
-def largest_clusters(layout: Layout, forest: Forest, bonds: Bytes, sizes: Floats) -> None:
+def sum_across(layout: Layout, weights: NDArray[Any], spins: Spins, roots: Numbers, sums: Floats) -> None:
+    """``Σ J_e x_i x_j`` over the edges between clusters."""
+    loose, ends = weights[layout.loose :], layout.ends[layout.loose :]
+    for row in range(len(spins)):
+        state, root, total = spins[row], roots[row], 0
+        for band in range(len(layout.offsets)):
+            weight, offset = weights[band_slots(layout, band)], layout.offsets[band]
+            above, root_above = state[offset:], root[offset:]
+            for low in range(len(weight)):
+                total += weight[low] * np.int8(
+                    (root[low] != root_above[low])
+                    - 2 * ((root[low] != root_above[low]) & (state[low] != above[low]))
+                )
+        for i in range(len(loose)):
+            low, high = ends[i, 0], ends[i, 1]
+            total += loose[i] * state[low] * state[high] * (root[low] != root[high])
+        sums[row] = total
+
+
+@kernel
+def largest_clusters(roots: Numbers, size: Numbers, largest: Floats) -> None:
     """The most nodes in one cluster, not counting the ghost itself."""
-    size = forest.parent
-    for row in range(len(bonds)):
-        grow(layout, bonds[row], forest)
-        largest = np.uint32(0)
-        for node in range(layout.nodes - 1):
+    for row in range(len(roots)):
+        root, most = roots[row], np.uint32(0)
+        for node in range(len(size)):
             size[node] = 0
-            size[forest.root[node]] += 1
-        for node in range(layout.nodes - 1):
-            largest = max(largest, size[node])
-        sizes[row] = largest
+            size[root[node]] += 1
+        for node in range(len(size)):
+            most = max(most, size[node])
+        largest[row] = most

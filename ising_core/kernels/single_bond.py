@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ising_core.kernels.clock import Clock, Log, end_sweep, note, running, sweep_key
-from ising_core.kernels.coins import FACES, Odds, flip
+from ising_core.kernels.clock import COIN, SEARCH, Clock, Log, end_sweep, note, running, sweep_key
+from ising_core.kernels.coins import Odds, chance, flip
 from ising_core.kernels.compiling import helper, kernel
 from ising_core.kernels.flags import BLOCK, Bytes, Numbers, block_bits, lowest_bit
 from ising_core.kernels.layout import Adjacency, Layout
@@ -65,7 +65,8 @@ def update_bonds(clock: Clock, key: int, rules: BondRules, bonds: Bytes, log: Lo
                 return False
             bonds[slot] = CLOSED
             bonds[slot] = _joined(clock, rules, bonds, slot)
-            note(clock, log, rules.ends[slot, 0], rules.ends[slot, 1], slot, np.nan, bonds[slot] == BOTH)
+            between = chance(rules.p, slot) - chance(rules.tanh, slot)
+            note(clock, log, SEARCH, rules.ends[slot, 0], rules.ends[slot, 1], between, bonds[slot] == BOTH)
             clock.move += 1
         _settle(clock, rules, bonds, block + BLOCK, log)
         clock.budget -= BLOCK
@@ -77,9 +78,8 @@ def _settle(clock: Clock, rules: BondRules, bonds: Bytes, stop: int, log: Log) -
     """Update the slots up to ``stop``, whose coins decide by themselves."""
     for slot in range(np.uint32(clock.move), np.uint32(stop)):
         bonds[slot] = rules.opens[slot]
-        odds = rules.tanh if bonds[slot] else rules.p
-        chance = (odds.whole[slot] + odds.rest[slot]) / FACES
-        note(clock, log, rules.ends[slot, 0], rules.ends[slot, 1], slot, chance, bonds[slot] == BOTH)
+        decided = chance(rules.tanh, slot) if bonds[slot] else 1 - chance(rules.p, slot)
+        note(clock, log, COIN, rules.ends[slot, 0], rules.ends[slot, 1], decided, bonds[slot] == BOTH)
     clock.move = stop
 
 

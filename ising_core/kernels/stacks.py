@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ising_core.inputs import Spins
 from ising_core.kernels.coins import Odds, flip, flip_fair, word
 from ising_core.kernels.compiling import kernel
-from ising_core.kernels.flags import Bytes
+from ising_core.kernels.flags import Bytes, Numbers, copy
 from ising_core.kernels.forest import Forest, grow
 from ising_core.kernels.layout import Layout
 from ising_core.kernels.reductions import (
@@ -42,6 +42,13 @@ def spins_from_bonds(
         grow(layout, bonds[row], forest)
         flip_fair(word(key, first + row), heads)
         bonds_to_spins(forest.root, heads, spins[row])
+
+
+@kernel
+def roots_from_bonds(layout: Layout, forest: Forest, bonds: Bytes, roots: Numbers) -> None:
+    for row in range(len(bonds)):
+        grow(layout, bonds[row], forest)
+        copy(forest.root, roots[row])
 
 
 @kernel

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.inputs import Spins
-from ising_core.kernels.clock import Clock, end_sweep, frame, running, sweep_key
+from ising_core.kernels.clock import Clock, end_sweep, frame, keep, running, sweep_key
 from ising_core.kernels.coins import Odds, flip, flip_fair, word
 from ising_core.kernels.compiling import kernel
-from ising_core.kernels.flags import Bytes
+from ising_core.kernels.flags import Bytes, Numbers
 from ising_core.kernels.forest import Forest, grow
 from ising_core.kernels.layout import Layout
 from ising_core.kernels.reductions import bonds_to_spins, spins_to_bonds
@@ -25,6 +25,7 @@ def swendsen_wang(
     spins: Spins,
     spin_frames: Spins,
     bond_frames: Bytes,
+    root_frames: Numbers,
 ) -> None:
     while running(clock):
         key, bonds = sweep_key(clock), bond_frames[frame(clock, bond_frames)]
@@ -33,5 +34,6 @@ def swendsen_wang(
         grow(layout, bonds, forest)
         flip_fair(word(key, 1), heads)
         bonds_to_spins(forest.root, heads, spins)
+        keep(clock, forest.root, root_frames)
         clock.budget -= len(bonds) + len(spins)
         end_sweep(clock, spins, spin_frames)

@@ -7,19 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ising_core.inputs import IsingError, Progress, Seed, Spins, require_choice, require_count
-from ising_core.kernels.clock import BUDGET, new_clock
+from ising_core.kernels.clock import BUDGET, MOVE, Log, new_clock
 from ising_core.kernels.coins import flip_fair, word
 from ising_core.model import Model
 from ising_core.sampling.draws import empty_stack, perfect_frames
 from ising_core.sampling.frames import Frames
 from ising_core.sampling.methods import METHODS
+from ising_core.sampling.moves import Sweep, read_log
 from ising_core.sampling.packed import Packed, draw_key
-from ising_core.sampling.series import OBSERVABLES, Series
+from ising_core.sampling.series import NEEDS, OBSERVABLES, Series, measure
+from ising_core.sampling.steps import record_steps
 from ising_core.sampling.walkers import WALKERS
 from ising_core.worlds import NO_SUBGRAPH, State, require_spins
 
 STARTS = ("hot", "cold", "perfect")
 MAX_MEASURED = 2**29
+MAX_LOGGED = 2**22
 
 
 class Chain:
@@ -82,8 +85,7 @@ class Chain:
         if state.ndim != 1:
             raise IsingError(f"A chain holds one state of the spins, not a stack of {len(state):,}.")
         self._shown = self._frames(self.sweeps, {"spins": self._packed.pack("spins", state[None])})
-        self._moving = self._shown[METHODS[self.method].world][0].copy()
-        self._clock.move = self._clock.coin = self._clock.odd = self._clock.head = self._clock.tail = 0
+        self._start_sweep_afresh()
 
     def state(self) -> State:
         """The state after the last whole sweep, in all three worlds."""
@@ -96,12 +98,17 @@ class Chain:
         count = require_count(sweeps, "The number of sweeps")
         self._sweep(count, self._room(1, METHODS[self.method].worlds), progress, self.sweeps, count)
 
-    def run(self, sweeps: int, progress: Progress = None, *, observe: Iterable[str] = ()) -> Series:
+    def run(
+        self, sweeps: int, progress: Progress = None, *, observe: Iterable[str] = (), every: int = 1
+    ) -> Series:
         """Make this many sweeps, and measure the energy and the magnetization per node after each.
 
         ``observe`` adds any of "staggered" (the magnetization along the satisfying state), "bonds" and
-        "subgraph" (numbers of edges), and "largest_cluster" (a number of nodes).
+        "subgraph" (numbers of edges), "largest_cluster" (a number of nodes) and "across" (the energy of the
+        edges between clusters, a control variate with mean 0). Those that cost this chain a reduction are
+        measured only where the sweep's number is a multiple of ``every``, and are NaN elsewhere.
         """
+        every = require_count(every, "every", least=1)
         count = require_count(sweeps, "The number of sweeps to measure", most=MAX_MEASURED)
         extras = [observe] if isinstance(observe, str) else observe
         names = [
@@ -112,9 +119,10 @@ class Chain:
         if "subgraph" in names:
             self.model.require_balanced(NO_SUBGRAPH)
         columns = {name: np.empty(count) for name in names}
-        for row, frames in self._batches(count, progress):
+        roots = any(NEEDS.get(name) == "roots" for name in names)
+        for row, frames in self._batches(count, progress, roots=roots):
             for name, column in columns.items():
-                column[row : row + frames.rows] = OBSERVABLES[name](frames)
+                column[row : row + frames.rows] = measure(frames, name, every)
         return Series(columns.pop("energy"), columns.pop("magnetization"), columns)
 
     def states(self, sweeps: int, progress: Progress = None) -> State:
@@ -124,6 +132,26 @@ class Chain:
         for row, frames in self._batches(count, progress):
             frames.store(stack, row)
         return stack
+
+    def record(self, most: int = 10_000, progress: Progress = None) -> Sweep:
+        """Make one sweep, the same as ``advance`` would, and return what it did, up to ``most`` moves."""
+        log = np.zeros(require_count(most, "The number of moves to record", most=MAX_LOGGED), MOVE)
+        self._start_sweep_afresh()
+        before, worlds, key = self.state(), METHODS[self.method].worlds, word(self._clock.key, self.sweeps)
+        self._sweep(1, self._room(1, worlds), progress, self.sweeps, 1, log)
+        after, logged = self.state(), int(self._clock.logged)
+        halves = [(before, *worlds), (after, *worlds[::-1])] if len(worlds) == 2 else []
+        reductions = [
+            record_steps(self._packed, getattr(state, source), source, target, word(key, half), {})
+            for half, (state, source, target) in enumerate(halves)
+        ]
+        return Sweep(before, after, read_log(self.model, log[:logged]), logged <= len(log), reductions)
+
+    def _start_sweep_afresh(self) -> None:
+        """Drop a sweep that is under way. Unless the spins were set, it will repeat itself."""
+        self._moving = self._shown[METHODS[self.method].world][0].copy()
+        clock = self._clock
+        clock.move = clock.coin = clock.odd = clock.head = clock.tail = clock.logged = 0
 
     def _named_start(self, start: str, key: int, progress: Progress) -> Spins:
         packed = self._packed
@@ -140,27 +168,31 @@ class Chain:
     def _room(self, rows: int, worlds: Iterable[str]) -> Frames:
         return self._frames(self.sweeps + 1, {world: self._packed.frames(world, rows) for world in worlds})
 
-    def _batches(self, count: int, progress: Progress) -> Iterator[tuple[int, Frames]]:
+    def _batches(
+        self, count: int, progress: Progress, *, roots: bool = False
+    ) -> Iterator[tuple[int, Frames]]:
         """Sweep, and hand over the frames a batch at a time, with the number of each batch's first row."""
         origin, worlds = self.sweeps, METHODS[self.method].worlds
-        if self.method == "loop-cluster":  # its kernel can draw the spins from the forest that it has at hand
-            worlds += ("spins",)
+        if len(worlds) == 2:  # a cluster chain has the forest at hand, and with it the spins and the roots
+            worlds = (*{*worlds, "spins"}, *["roots"] * roots)
         for row in range(0, count, self._packed.batch):
             frames = self._room(min(self._packed.batch, count - row), worlds)
             self._sweep(frames.rows, frames, progress, origin, count)
             yield row, frames
 
-    def _sweep(self, count: int, frames: Frames, progress: Progress, origin: int, total: int) -> None:
+    def _sweep(
+        self, count: int, frames: Frames, progress: Progress, origin: int, total: int, log: Log = None
+    ) -> None:
         clock = self._clock
         clock.first, clock.until = clock.sweep, clock.sweep + count
         while clock.sweep < clock.until:
             clock.budget = BUDGET
             try:
-                self._walk(clock, self._moving, frames, None)
+                self._walk(clock, self._moving, frames, log)
             finally:  # Ctrl-C arrives just as a kernel returns
                 if row := min(clock.sweep - clock.first, frames.rows):
-                    last = {world: stack[row - 1 : row] for world, stack in frames.items()}
-                    self._shown = self._frames(self.sweeps, last)
+                    self._shown = frames.row(row - 1)
+                    self._shown.first = self.sweeps  # the last row also takes all later sweeps
             if progress:
                 progress((self.sweeps - origin) / total)
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ising_core.kernels.forest import grow
 from ising_core.model import Model
+from ising_core.sampling.frames import Frames
 from ising_core.sampling.packed import Packed
 from ising_core.worlds import as_edge_set
 
@@ -20,7 +20,7 @@ def cluster_labels(model: Model, bonds: ArrayLike) -> NDArray[np.int32]:
     """
     packed = Packed(model)
     states = as_edge_set(model, bonds, "bonds")
-    labels = np.empty((*states.shape[:-1], model.n + 1), np.uint32)
-    for state, root in zip(np.atleast_2d(states), np.atleast_2d(labels), strict=True):
-        grow(packed.layout, packed.pack("bonds", state), packed.forest._replace(root=root))
-    return labels.view(np.int32)
+    roots = Frames(packed, 0, 0, {"bonds": packed.pack("bonds", np.atleast_2d(states))})["roots"].view(
+        np.int32
+    )
+    return roots if states.ndim == 2 else roots[0]

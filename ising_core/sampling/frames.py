@@ -15,11 +15,11 @@ from ising_core.worlds import WORLDS, State
 
 def world_key(key: int, world: str) -> int:
     """The stream from which a world is drawn."""
-    return word(key, WORLDS.index(world))
+    return word(key, (*WORLDS, "roots").index(world))
 
 
 class Frames(dict[str, NDArray[Any]]):
-    """Packed stacks by world. A missing world is drawn when it is first asked for.
+    """Packed stacks by world, and the clusters' "roots". A missing one is drawn when it is first asked for.
 
     Its coins depend on the key, the world and the row's number, counted from ``first``: not on what else
     was asked for, nor on how a long stack was cut up.
@@ -34,7 +34,9 @@ class Frames(dict[str, NDArray[Any]]):
         packed, layout = self.packed, self.packed.layout
         coins = world_key(self.key, world), self.first
         drawn = packed.frames(world, self.rows)
-        if world == "spins":
+        if world == "roots":
+            stacks.roots_from_bonds(layout, packed.forest, self["bonds"], drawn)
+        elif world == "spins":
             if packed.model.frustrated:
                 drawn = fitting_spins(packed, self["bonds"])
             stacks.spins_from_bonds(*coins, layout, packed.forest, packed.heads, self["bonds"], drawn)
@@ -48,6 +50,12 @@ class Frames(dict[str, NDArray[Any]]):
             stacks.bonds_from_subgraph(*coins, packed.tanh, packed.words, self["subgraph"], drawn)
         self[world] = drawn
         return drawn
+
+    def row(self, row: int) -> "Frames":
+        """One row, as a stack of its own."""
+        return Frames(
+            self.packed, self.key, self.first + row, {name: self[name][row : row + 1] for name in self}
+        )
 
     def unpacked(self, world: str) -> NDArray[Any]:
         """One world's stack, in the model's own order."""

@@ -99,9 +99,11 @@ class Packed:
         return bond_rules(self.layout, self.adjacency, self.p, self.tanh, self.words)
 
     def frames(self, world: str, rows: int) -> NDArray[Any]:
-        """Room for a stack of states. Spins start out ordered, as the reduction from bonds needs."""
+        """Room for a stack of states or cluster roots. Spins start ordered, as the reduction from bonds needs."""
         if world == "spins":
             return np.repeat(self.ordered[None], rows, axis=0)
+        if world == "roots":
+            return np.empty((rows, self.layout.nodes), np.uint32)
         return np.empty((rows, len(self.layout.ends)), np.uint8)
 
     def pack(self, world: str, states: NDArray[Any]) -> NDArray[Any]:

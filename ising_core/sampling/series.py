@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ising_core.inputs import Floats, Spins
-from ising_core.kernels.measure import largest_clusters, sum_products, sum_unlike
+from ising_core.kernels.measure import largest_clusters, sum_across, sum_products, sum_unlike
 from ising_core.sampling.frames import Frames
 from ising_core.sampling.packed import Packed
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,8 +25,14 @@ class Series:
 
     @property
     def columns(self) -> dict[str, Floats]:
-        """Every series by name, ready for ``pandas.DataFrame``."""
+        """Every series by name."""
         return {"energy": self.energy, "magnetization": self.magnetization, **self.observed}
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A table with a row for each sweep."""
+        import pandas as pd  # slow to import
+
+        return pd.DataFrame(self.columns).rename_axis("sweep")
 
     def __getitem__(self, name: str) -> Floats:
         return self.columns[name]
@@ -39,6 +49,13 @@ def _energy(frames: Frames) -> Floats:
     weights, total, unit = packed.shared("whole weights", lambda: _whole_weights(packed))
     sum_unlike(packed.layout, weights, frames["spins"], unlike)
     return (2 * unlike - total) * unit / packed.model.n
+
+
+def _across(frames: Frames) -> Floats:
+    packed, sums = frames.packed, np.empty(frames.rows)
+    weights, _, unit = packed.shared("whole weights", lambda: _whole_weights(packed))
+    sum_across(packed.layout, weights, frames["spins"], frames["roots"], sums)
+    return -sums * unit / packed.model.n
 
 
 def _whole_weights(packed: Packed) -> tuple[np.ndarray, int, float]:
@@ -76,10 +93,21 @@ def _edge_count(world: str) -> Callable[[Frames], Floats]:
 
 def _largest_cluster(frames: Frames) -> Floats:
     sizes = np.empty(frames.rows)
-    largest_clusters(frames.packed.layout, frames.packed.forest, frames["bonds"], sizes)
+    largest_clusters(frames["roots"], np.empty(frames.packed.model.n, np.uint32), sizes)
     return sizes
 
 
+def measure(frames: Frames, name: str, every: int) -> Floats:
+    """An observable in each row. One that needs a reduction is NaN except in every so-many-th sweep."""
+    if every == 1 or name not in NEEDS or NEEDS[name] in frames:
+        return OBSERVABLES[name](frames)
+    values = np.full(frames.rows, np.nan)
+    for row in range(-frames.first % every, frames.rows, every):
+        [values[row]] = OBSERVABLES[name](frames.row(row))
+    return values
+
+
+NEEDS = {"bonds": "bonds", "subgraph": "subgraph", "largest_cluster": "roots", "across": "roots"}
 OBSERVABLES: dict[str, Callable[[Frames], Floats]] = {
     "energy": _energy,
     "magnetization": _magnetization,
@@ -87,4 +115,5 @@ OBSERVABLES: dict[str, Callable[[Frames], Floats]] = {
     "bonds": _edge_count("bonds"),  # counts, ghost edges included
     "subgraph": _edge_count("subgraph"),
     "largest_cluster": _largest_cluster,  # in nodes
+    "across": _across,  # the energy of the edges between clusters: its mean is 0
 }

@@ -1,0 +1,42 @@
+"""What the heat bath and Metropolis share: the field on a spin, and a coin that seldom needs a logarithm."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ising_core.inputs import Floats, Spins
+from ising_core.kernels.compiling import helper
+from ising_core.kernels.flags import Numbers
+from ising_core.kernels.rows import Rows, neighbour
+
+# Eight binary digits put a uniform number u between two of these. Its logarithm and its logit then lie between
+# theirs, which settles all but one comparison in 256.
+_STEPS = np.arange(257) / 256
+with np.errstate(divide="ignore"):
+    LOGS = np.log(_STEPS)
+    LOGITS = LOGS - LOGS[::-1]
+
+
+class SpinRules(NamedTuple):
+    """A model in which one leader stands for each locked group, and has all of its edges."""
+
+    rows: Rows
+    couplings: Floats  # of each entry, doubled
+    followers: Numbers
+    leaders: Numbers
+    signs: Spins  # of each follower against its leader
+
+
+@helper
+def log_odds_up(rules: SpinRules, spins: Spins, node: int) -> float:
+    """Twice the field that the neighbours and the ghost put on a node."""
+    rows, total = rules.rows, 0.0
+    for entry in range(rows.start[rows.row[node]], rows.start[rows.row[node] + 1]):
+        total += rules.couplings[entry] * spins[neighbour(rows, node, entry)]
+    return total
+
+
+@helper
+def follow_leaders(rules: SpinRules, spins: Spins) -> None:
+    for i in range(len(rules.followers)):
+        spins[rules.followers[i]] = rules.signs[i] * spins[rules.leaders[i]]

@@ -1,0 +1,90 @@
+"""The chains that move the spins alone, bound to a model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ising_core.graphs.graph import Graph
+from ising_core.kernels.coins import Odds
+from ising_core.kernels.heat_bath import heat_bath
+from ising_core.kernels.layout import list_neighbours
+from ising_core.kernels.metropolis import metropolis
+from ising_core.kernels.rows import Rows, colour_greedily, share_rows
+from ising_core.kernels.single_spin import SpinRules
+from ising_core.kernels.wolff import HANDFUL, WolffRules, wolff
+from ising_core.model import Model
+from ising_core.sampling.pacing import Paced, Walker
+from ising_core.sampling.packed import Packed
+
+STRONGEST = 1e290  # couplings are cut to this, so that their sums stay finite
+
+
+def wolff_walker(packed: Packed) -> Walker:
+    model, rows = packed.model, _rows(packed)
+    slots = packed.layout.slots[rows.edge]
+    rules = WolffRules(
+        rows,
+        np.sign(model.couplings[rows.edge]).astype(np.int8),
+        Odds(packed.p.whole[slots], packed.p.rest[slots]),
+        packed.words[: HANDFUL // 4],
+        np.empty(model.n + 2, np.uint32),
+    )
+    return Paced(wolff, (rules,), "spins", packed.ordered, work=model.n + 2 * len(model.edges))
+
+
+def metropolis_walker(packed: Packed) -> Walker:
+    free, rules = _spin_rules(packed)
+    work = 2 + 2 * len(free.model.edges) // free.model.n
+    return lambda clock, spins, frames, log: metropolis(clock, work, rules, spins, frames["spins"], log)
+
+
+def heat_bath_walker(packed: Packed) -> Walker:
+    free, rules = _spin_rules(packed)
+    colours = free.shared("colours", lambda: _colours(rules.rows))
+    order = free.shared("by colour", lambda: np.argsort(colours, kind="stable").astype(np.uint32))
+    work, words = free.model.n + 2 * len(free.model.edges), packed.heads.view(np.int64)
+    return lambda clock, spins, frames, log: heat_bath(
+        clock, work, rules, order, words, spins, frames["spins"], log
+    )
+
+
+def _rows(packed: Packed) -> Rows:
+    model = packed.model
+    fields = model.couplings[len(model.graph.edges) :]
+
+    def make() -> Rows:
+        weights = np.concatenate([model.graph.weights, fields])
+        return share_rows(list_neighbours(packed.layout), packed.edge_in_slot, weights)
+
+    return packed.shared("rows", make) if (fields == fields[:1]).all() else make()
+
+
+def _colours(rows: Rows) -> NDArray[Any]:
+    colours = np.empty(len(rows.row), np.int32)
+    colour_greedily(rows, colours, np.full(len(colours) + 1, -1, np.int32))
+    return colours.astype(np.min_scalar_type(colours.max()))
+
+
+def _spin_rules(packed: Packed) -> tuple[Packed, SpinRules]:
+    """The model with its locked groups drawn together, which a single spin could never cross."""
+    model = packed.model
+    followers, leaders, signs = np.empty(0, np.uint32), np.empty(0, np.uint32), np.empty(0, np.int8)
+    if model.has_locks:
+        root, sign = model.locked_groups
+        pinned = root == root[-1]
+        leader, sign = np.where(pinned, model.n, root), np.where(pinned, sign * sign[-1], sign)
+        followers = np.flatnonzero(leader != np.arange(model.n + 1)).astype(np.uint32)
+        leaders, signs = leader[followers].astype(np.uint32), sign[followers]
+        couplings = model.couplings.clip(-STRONGEST, STRONGEST) * sign[model.edges].prod(axis=1)
+        packed = Packed(_model_on(model.n, np.sort(leader[model.edges]), couplings))
+    rows = _rows(packed)
+    doubled = 2 * packed.model.couplings[rows.edge].clip(-STRONGEST, STRONGEST)
+    return packed, SpinRules(rows, doubled, followers, leaders, signs)
+
+
+def _model_on(n: int, edges: NDArray[Any], couplings: NDArray[Any]) -> Model:
+    """The model with these couplings, on edges that may repeat, loop, or end at the ghost."""
+    inner = edges[:, 1] < n
+    fields = np.bincount(edges[~inner, 0], couplings[~inner], n + 1)[:n]
+    return Model(Graph(n, edges[inner], weights=couplings[inner]), beta=1, field=fields)
