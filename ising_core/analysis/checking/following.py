@@ -33,7 +33,7 @@ class Outputs:
         self._index = {tuple(state): row for row, state in enumerate(law.states.tolist())}
         # One more place than there are states, for the runs that end in none.
         self._followed, self._drawn = np.zeros((2, len(self.exact) + 1))
-        self.examples: dict[int, Run] = {}  # the first run to reach each place, and so a likely one
+        self.examples: dict[int, Run] = {}  # for each place, the likeliest of the runs with most coins
         self.runs, self.sampled, self._coins, self._loops = 0, 0.0, 0, False
         self.broken: Run | None = None
         # A branch is a run's coins up to one that falls the other way.
@@ -112,6 +112,8 @@ class Outputs:
         self._coins += len(run.heads) + 1
         self._loops |= len(run.heads) > 2 * (self.model.n + 1 + len(self.model.edges))
         place = self._place(run)
+        if not self._loops and len(run.heads) > len(self.examples.get(place, run).heads):
+            self.examples[place] = run
         self.examples.setdefault(place, run)
         if run.fault and (not self.broken or run.fault == "endless"):
             self.broken = run

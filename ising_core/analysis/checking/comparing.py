@@ -1,0 +1,219 @@
+"""Samples against a reference: many statistics, and one chance of a false alarm for them all."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ising_core.analysis.checking.moments import Gaps, Moments, batch_edges, frequencies, gaps, moments
+from ising_core.analysis.checking.rules import state_name
+from ising_core.analysis.checking.statistics import (
+    Rows,
+    is_ghost_edge,
+    local_residuals,
+    scores,
+    tested,
+)
+from ising_core.analysis.errors import Estimate, estimate
+from ising_core.inputs import Floats
+
+FALSE_ALARM = 1e-3  # for all the statistics together
+_NINE_IN_TEN = 1.28  # sigmas past the threshold, for a fault to be seen nine times in ten
+_LOCAL = ("its neighbours", "the field", "up or down")
+
+
+class Finding(NamedTuple):
+    """One statistic, with the standard error of the gap and the gap's size in sigmas."""
+
+    name: str
+    expected: float
+    observed: float
+    error: float
+    sigmas: float
+
+    def __str__(self) -> str:
+        values = f"{self.observed:.4g} where {self.expected:.4g} ± {self.error:.2g} is expected"
+        return f"{self.name} is {values} ({abs(self.sigmas):.1f}σ)"
+
+
+class Family(NamedTuple):
+    """Statistics of one kind, and how to name each."""
+
+    gaps: Gaps
+    name: Callable[[int], str]
+
+    @property
+    def worst(self) -> Finding:
+        k = int(np.abs(self.gaps.sigmas).argmax())
+        return Finding(self.name(k), *(float(values[k]) for values in vars(self.gaps).values()))
+
+    @property
+    def chance(self) -> float:
+        """Bonferroni's bound on the chance that right samples have a gap as large as the worst."""
+        return float(2 * len(self.gaps.sigmas) * ndtr(-abs(self.worst.sigmas)))
+
+
+def estimates(rows: Rows) -> list[Estimate]:
+    """The mean of each summary, with its autocorrelation."""
+    return [estimate(values) for values in rows.summaries.values()]
+
+
+def worth(found: list[Estimate], count: int) -> float:
+    """How many independent draws the rows are worth, by their slowest summary."""
+    return min([count, *(one.effective_samples for one in found if not math.isnan(one.tau))])
+
+
+class Comparison:
+    """Every test of some samples against a law, or against draws from it.
+
+    ``slowest`` is how many rows the samples' slowest summary needs for one independent draw.
+    """
+
+    def __init__(self, samples: Rows, reference: Rows, slowest: float) -> None:
+        self.samples, self.reference = samples, reference
+        self.model, self.world = samples.model, samples.world
+        self._repeats = _repeats(samples, reference)
+        # An event that was never seen may come in longer bursts than any that was.
+        self._floors = {"least": self._repeats, "slowest": slowest * min(slowest, 4)}
+        self._slowest = max(slowest, self._repeats)
+        self._variables = [moments(rows, rows.variables) for rows in (samples, reference)]
+        self.families = {"summaries": self._summaries()}
+        if self._variables[0].mean.size:
+            self.families["variables"] = Family(self._gaps(*self._variables), self._variable_name)
+            self.families["pattern"] = self._pattern()
+        if reference.weights is not None:
+            self.families["states"] = self._states(reference.weights)
+
+    @property
+    def chance(self) -> float:
+        """A bound on the chance that right samples look this wrong."""
+        return min(len(self.families) * min(family.chance for family in self.families.values()), 1)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The worst statistic of each family. The pattern, which says least, comes last."""
+        order = sorted(self.families.items(), key=lambda item: (item[0] == "pattern", item[1].chance))
+        if order[0][1].chance * len(order) > FALSE_ALARM:
+            order.sort(key=lambda item: item[1].chance)
+        return [family.worst for _, family in order]
+
+    @cached_property
+    def worth(self) -> float:
+        """How many independent draws the samples are worth."""
+        return min(len(self.samples) / self._slowest, least_worth(self._variables[0]))
+
+    @property
+    def resolution(self) -> float:
+        """The error in any one node's or edge's probability that would be seen nine times in ten."""
+        family = self.families.get("variables")
+        return min(self._threshold(family) * float(family.gaps.errors.max()), 1) if family else 0.0
+
+    @property
+    def beta_resolution(self) -> float:
+        """The relative error in β that would be seen nine times in ten, to first order."""
+        family, main = self.families["summaries"], next(iter(self.reference.summaries.values()))
+        scale = np.abs(scores(self.model, self.world))[~is_ghost_edge(self.model)].sum()
+        slope = float(scale * self.reference.mean((main - self.reference.mean(main)) ** 2))
+        return self._threshold(family) * float(family.gaps.errors[0]) / slope if slope > 1e-20 else math.inf
+
+    def _threshold(self, family: Family) -> float:
+        return _NINE_IN_TEN - float(ndtri(FALSE_ALARM / len(self.families) / len(family.gaps.sigmas) / 2))
+
+    def _gaps(self, observed: Moments, expected: Moments) -> Gaps:
+        return gaps(observed, expected, **self._floors)
+
+    def _summaries(self) -> Family:
+        """Each summary's mean, and the weight of its two tails."""
+        names, known = list(self.reference.summaries), self.reference.summaries.values()
+        weights = self.reference.weights
+        low, high = np.transpose([np.quantile(v, (0.1, 0.9), weights=weights, method="inverted_cdf") for v in known])
+        names += [f"the chance that {name} is under {at:.4g}" for name, at in zip(names, low, strict=True)] + [
+            f"the chance that {name} is over {at:.4g}" for name, at in zip(names, high, strict=True)
+        ]
+
+        def measured(rows: Rows) -> Moments:
+            values = np.column_stack(list(rows.summaries.values()))
+            return moments(rows, np.hstack([values, values < low, values > high]).__getitem__)
+
+        return Family(self._gaps(measured(self.samples), measured(self.reference)), names.__getitem__)
+
+    def _pattern(self) -> Family:
+        """Many small gaps as one: the first halves say which way each variable errs, and the second are tested."""
+        (early, late), (known_early, known_late) = (_halves(rows) for rows in (self.samples, self.reference))
+        gap = moments(early, early.variables).mean - moments(known_early, known_early.variables).mean
+        direction = gap / (np.abs(gap).sum() or 1)
+
+        def along(rows: Rows) -> Moments:
+            return moments(rows, lambda part: np.einsum("rv,v", rows.variables(part), direction)[:, None])
+
+        # What lingers from the first half into the second must not count as a pattern.
+        floors = self._floors | {"least": self._slowest}
+        name = "the lean of the second half of the rows towards the errors of the first"
+        return Family(gaps(along(late), along(known_late), **floors), lambda _: name)
+
+    def _states(self, law: Floats) -> Family:
+        order = np.argsort(self.reference.keys)
+        place = np.searchsorted(self.reference.keys, self.samples.keys, sorter=order).clip(max=len(law) - 1)
+        states = self.reference.states
+        return Family(
+            self._gaps(frequencies(order[place], len(law)), Moments(law, law * (1 - law))),
+            lambda k: f"the chance of the state {state_name(self.model, states[k], self.world)}",
+        )
+
+    def _variable_name(self, k: int) -> str:
+        edges, nodes = tested(self.model, self.world)
+        if k >= len(edges):
+            return f"the chance that node {self.model.node_name(nodes[k - len(edges)])} is up"
+        what = {"spins": "has equal ends", "bonds": "is open", "subgraph": "is in the subgraph"}[self.world]
+        return f"the chance that edge {self.model.edge_name(edges[k])} {what}"
+
+
+def least_worth(variables: Moments) -> float:
+    """How many independent draws the slowest variable is worth, doubled since the least of many is too low."""
+    return 2 * variables.count / float(variables.inflation.max(where=variables.variance > 0.02, initial=1))
+
+
+def local_test(spins: Rows, slowest: float) -> Family:
+    """Whether each spin has the right law given its neighbours. It needs no reference."""
+    sums, variances = local_residuals(spins.model, spins.states)
+    counts = np.bincount(spins.distinct[1])
+    observed, expected = moments(spins, sums.__getitem__), Moments(np.zeros(len(_LOCAL)), variances)
+    found = gaps(observed, expected, least=float(counts @ counts) / len(spins), slowest=slowest)
+    return Family(found, lambda k: f"the excess with which a spin follows {_LOCAL[k]}")
+
+
+def same_side(samples: Rows, reference: Rows) -> tuple[Rows, Rows, float]:
+    """Both, cut down to one sign of the magnetization if the samples hardly ever leave it.
+
+    A right program may stay on one side of a cold model for ever. Also return how far the other side's
+    share is from what it should be, since that then goes untested.
+    """
+    if samples.world != "spins":
+        return samples, reference, 0.0
+    order = samples.model.satisfying_state
+    order = (samples.states[-1] if order is None else order).astype(float)
+    ours, theirs = (np.sign(np.einsum("rn,n", rows.states, order)) for rows in (samples, reference))
+    side = 1 if ours.sum() >= 0 else -1
+    visits = np.logical_or.reduceat(ours != side, batch_edges(len(samples))[:-1]).mean()
+    share = float(reference.mean(theirs == side))
+    if visits >= 0.2 or share < 0.05 or (share == 1 and not visits):
+        return samples, reference, 0.0
+    return samples[ours == side], reference[theirs == side], abs(share - float(np.mean(ours == side)))
+
+
+def _halves(rows: Rows) -> tuple[Rows, Rows]:
+    return (rows[: len(rows) // 2], rows[len(rows) // 2 :]) if rows.weights is None else (rows, rows)
+
+
+def _repeats(samples: Rows, reference: Rows) -> float:
+    """How many times more often rows are equal than independent draws would be, wherever they stand."""
+    if reference.weights is None:
+        known = np.bincount(reference.distinct[1]).astype(float)
+        equal = known @ (known - 1) / (len(reference) * (len(reference) - 1))
+    else:
+        equal = reference.weights @ reference.weights
+    counts = np.bincount(samples.distinct[1]).astype(float)
+    return max(float(counts @ counts / len(samples) / (1 + (len(samples) - 1) * equal)), 1)
