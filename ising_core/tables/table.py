@@ -82,7 +82,7 @@ class Table:
         try:
             numbers = cells.astype(np.float64)
         except ValueError:
-            meaning = {text: _number(text) for text in set(cells.flat)}
+            meaning = {text: as_number(text) for text in set(cells.flat)}
             self._require_one_decimal_mark(cells, [text for text in meaning if is_number(text)], what)
             numbers = np.fromiter(map(meaning.__getitem__, cells.flat), np.float64).reshape(cells.shape)
         faults = np.isnan(numbers)
@@ -115,7 +115,7 @@ class Table:
 
 def is_number(text: str) -> bool:
     """Whether a cell holds a number, with a decimal point or comma. Infinity counts, and NaN does not."""
-    return not math.isnan(_number(text))
+    return not math.isnan(as_number(text))
 
 
 def name_key(name: str) -> str:
@@ -142,7 +142,8 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if risky else text
 
 
-def _number(text: str) -> float:
+def as_number(text: str) -> float:
+    """The number in a cell, or NaN."""
     try:
         return float(text.translate(_SPELLINGS))
     except ValueError:
