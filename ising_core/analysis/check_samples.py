@@ -197,7 +197,7 @@ def _not_wrong(report: SampleReport, untested: float, drifts: bool) -> SampleRep
 
 def _too_few(rows: int, draws: float) -> str:
     counted = f"{rows:,} rows are" if rows != 1 else "One row is"
-    if draws < rows * 0.8:
+    if draws < rows / 2 or rows >= FEWEST_DRAWS:
         counted += f" so alike that they are worth about {draws:,.0f} independent draws, which is"
     return f"{counted} too few to judge. Give at least {FEWEST_DRAWS} independent draws, or a chain worth as many."
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from ising_core.analysis.checking.moments import Gaps, Moments, batch_edges, frequencies, gaps, moments
@@ -80,12 +81,15 @@ class Comparison:
         self._floors = {"least": self._repeats, "slowest": slowest * min(slowest, 4)}
         self._slowest = max(slowest, self._repeats)
         self._variables = [moments(rows, rows.variables) for rows in (samples, reference)]
+        # In the order in which they say most to a reader.
         self.families = {"summaries": self._summaries()}
         if self._variables[0].mean.size:
             self.families["variables"] = Family(self._gaps(*self._variables), self._variable_name)
-            self.families["pattern"] = self._pattern()
         if reference.weights is not None:
             self.families["states"] = self._states(reference.weights)
+        self.families["tails"] = self._tails()
+        if "variables" in self.families and self._repeats < 1.1:  # copies would tie the two halves together
+            self.families["pattern"] = self._pattern()
 
     @property
     def chance(self) -> float:
@@ -94,11 +98,9 @@ class Comparison:
 
     @property
     def findings(self) -> list[Finding]:
-        """The worst statistic of each family. The pattern, which says least, comes last."""
-        order = sorted(self.families.items(), key=lambda item: (item[0] == "pattern", item[1].chance))
-        if order[0][1].chance * len(order) > FALSE_ALARM:
-            order.sort(key=lambda item: item[1].chance)
-        return [family.worst for _, family in order]
+        """The worst statistic of each family, with those that fail first."""
+        limit = FALSE_ALARM / len(self.families)
+        return [family.worst for family in sorted(self.families.values(), key=lambda f: max(f.chance, limit))]
 
     @cached_property
     def worth(self) -> float:
@@ -114,7 +116,7 @@ class Comparison:
     @property
     def beta_resolution(self) -> float:
         """The relative error in β that would be seen nine times in ten, to first order."""
-        family, main = self.families["summaries"], next(iter(self.reference.summaries.values()))
+        family, main = self.families["summaries"], self.reference.main
         scale = np.abs(scores(self.model, self.world))[~is_ghost_edge(self.model)].sum()
         slope = float(scale * self.reference.mean((main - self.reference.mean(main)) ** 2))
         return self._threshold(family) * float(family.gaps.errors[0]) / slope if slope > 1e-20 else math.inf
@@ -126,19 +128,25 @@ class Comparison:
         return gaps(observed, expected, **self._floors)
 
     def _summaries(self) -> Family:
-        """Each summary's mean, and the weight of its two tails."""
-        names, known = list(self.reference.summaries), self.reference.summaries.values()
-        weights = self.reference.weights
-        low, high = np.transpose([np.quantile(v, (0.1, 0.9), weights=weights, method="inverted_cdf") for v in known])
-        names += [f"the chance that {name} is under {at:.4g}" for name, at in zip(names, low, strict=True)] + [
-            f"the chance that {name} is over {at:.4g}" for name, at in zip(names, high, strict=True)
+        return self._family(list(self.reference.summaries), lambda values: values)
+
+    def _tails(self) -> Family:
+        """Whether each summary has the right spread."""
+        known = self.reference.summaries
+        low, high = np.transpose([self.reference.middle(values) for values in known.values()])
+        names = [
+            f"the share of rows with {name} {side} {bound:.4g}"
+            for side, bounds in (("under", low), ("over", high))
+            for name, bound in zip(known, bounds, strict=True)
         ]
+        return self._family(names, lambda values: np.hstack([values < low, values > high]))
 
-        def measured(rows: Rows) -> Moments:
-            values = np.column_stack(list(rows.summaries.values()))
-            return moments(rows, np.hstack([values, values < low, values > high]).__getitem__)
-
-        return Family(self._gaps(measured(self.samples), measured(self.reference)), names.__getitem__)
+    def _family(self, names: list[str], of_summaries: Callable[[Floats], NDArray[Any]]) -> Family:
+        observed, expected = (
+            moments(rows, of_summaries(np.column_stack(list(rows.summaries.values()))).__getitem__)
+            for rows in (self.samples, self.reference)
+        )
+        return Family(self._gaps(observed, expected), names.__getitem__)
 
     def _pattern(self) -> Family:
         """Many small gaps as one: the first halves say which way each variable errs, and the second are tested."""
@@ -209,11 +217,16 @@ def _halves(rows: Rows) -> tuple[Rows, Rows]:
 
 
 def _repeats(samples: Rows, reference: Rows) -> float:
-    """How many times more often rows are equal than independent draws would be, wherever they stand."""
+    """How many times more often rows are equal than independent draws would be, wherever they stand.
+
+    Only ordinary states count. Samples that are too hot or too cold pile up on extreme ones, with no copying.
+    """
+    low, high = reference.middle(reference.main)
+    ours, theirs = ((rows.main >= low) & (rows.main <= high) for rows in (samples, reference))
     if reference.weights is None:
-        known = np.bincount(reference.distinct[1]).astype(float)
-        equal = known @ (known - 1) / (len(reference) * (len(reference) - 1))
+        known = np.bincount(reference.distinct[1][theirs]).astype(float)
+        equal = known @ (known - 1) / (known.sum() * (known.sum() - 1))
     else:
-        equal = reference.weights @ reference.weights
-    counts = np.bincount(samples.distinct[1]).astype(float)
-    return max(float(counts @ counts / len(samples) / (1 + (len(samples) - 1) * equal)), 1)
+        equal = (reference.weights[theirs] ** 2).sum() / reference.weights[theirs].sum() ** 2
+    counts, count = np.bincount(samples.distinct[1][ours]).astype(float), max(ours.sum(), 1)
+    return max(float(counts @ counts / count / (1 + (count - 1) * equal)), 1)

@@ -37,6 +37,7 @@ class Fault:
     target: str
     right: str = ""
     wrong: str = ""
+    settles: tuple[float, float] = (1, 1)  # the factors on β and the field of the law that its chain reaches
 
     @cached_property
     def reduction(self) -> Reduction:
@@ -51,14 +52,15 @@ class Fault:
     def samples(
         self, model: Model = SHOWCASE, count: int = DRAWS, *, rng: Seed = None, progress: Progress = None
     ) -> NDArray[Any]:
-        """The program's output in its target world. A reduction is fed perfect draws."""
+        """The program's output in its target world. A reduction is fed perfect draws from where it settles."""
         if (model.couplings < 0).any():
             raise IsingError("The planted programs are for ferromagnets. Use a model with no negative coupling.")
         generator = require_rng(rng)
         if not self.source:
             return forward_draws(model, count, rng=generator, progress=progress)
         uniform, results = random.Random(int(generator.integers(2**62))).random, []
-        for start in getattr(sample(model, count, rng=generator, progress=progress), self.source):
+        fed = Model(model.graph.replace(fields=model.fields * self.settles[1]), model.beta * self.settles[0])
+        for start in getattr(sample(fed, count, rng=generator, progress=progress), self.source):
             results.append(self.reduction(model, start, lambda p: uniform() < p))
             if progress and len(results) % 64 == 0:
                 progress(len(results) / count)
@@ -73,6 +75,7 @@ FAULTS = {
         "bonds",
         "beta = model.couplings[e]",
         "beta = model.couplings[e] / (2 if j == model.n else 1)",
+        settles=(1, 0.5),
     ),
     "half-p": Fault(
         "p = 1 − exp(−β)",
@@ -81,6 +84,7 @@ FAULTS = {
         "bonds",
         "1 - exp(-2 * beta)",
         "1 - exp(-beta)",
+        settles=(0.5, 0.5),
     ),
     "p-for-lambda": Fault(
         "p for λ in Algorithm 1",

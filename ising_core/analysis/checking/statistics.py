@@ -39,13 +39,22 @@ class Rows:
     @cached_property
     def keys(self) -> NDArray[np.void]:
         """Each state as one value that can be sorted."""
-        packed = np.packbits(np.pad(self.states > 0, ((0, 0), (0, 1))), axis=1)
+        packed = np.pad(np.packbits(np.greater(self.states, 0, order="C"), axis=1), ((0, 0), (0, 1))).copy()
         return packed.view(f"V{packed.shape[1]}").ravel()
 
     @cached_property
     def distinct(self) -> tuple[Indices, Indices]:
         """The first row of each distinct state, and for each row which of those it is."""
         return np.unique(self.keys, return_index=True, return_inverse=True)[1:]
+
+    @property
+    def main(self) -> Floats:
+        """The summary that β acts on."""
+        return self.summaries[main_name(self.world)]
+
+    def middle(self, values: Floats) -> Floats:
+        """The values that have a tenth of the weight below them, and a tenth above."""
+        return np.quantile(values, (0.1, 0.9), weights=self.weights, method="inverted_cdf")
 
     @cached_property
     def summaries(self) -> dict[str, Floats]:
@@ -127,7 +136,7 @@ def _linear(model: Model, states: NDArray[Any], world: str) -> dict[str, Floats]
         name = "the agreement with the field" if world == "spins" else f"the share of ghost edges in the {world}"
         found[name] = _weighted(values, score * ghost)
     if wraps := seams(model):
-        found[f"{main_name(world)}, where edges wrap around"] = _weighted(values, score * np.any(wraps, axis=0))
+        found[f"{main_name(world)} across the wrap-around"] = _weighted(values, score * np.any(wraps, axis=0))
     return found
 
 
