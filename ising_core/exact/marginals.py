@@ -7,12 +7,10 @@ import numpy as np
 
 from ising_core.exact import tables
 from ising_core.exact.elimination import plan_elimination, require_plan
-from ising_core.exact.network import recoupled
+from ising_core.exact.network import AS_GOOD_AS_LOCKED, recoupled
 from ising_core.inputs import Floats, Indices, IsingError, Progress, Seed, Spins, require_count, require_rng
 from ising_core.model import Model, require_model
 
-# In a balanced model an edge this strong breaks with a probability under 1e-21, whatever surrounds it.
-_AS_GOOD_AS_LOCKED = 25.0
 # Past this cost of its lightest state, rounding would blur a frustrated model's ties by more than 1e-7.
 _MOST_COST = 1e9
 _COINS_AT_ONCE = 2**21
@@ -114,9 +112,9 @@ def exact_spins(model: Model, count: int, *, rng: Seed = None, progress: Progres
 
 def _unlocked(model: Model) -> Model:
     """A balanced model with strong edges for locks, since the subgraph's law looks inside a locked group."""
-    if np.abs(model.couplings).max(initial=0) <= _AS_GOOD_AS_LOCKED:
+    if np.abs(model.couplings).max(initial=0) <= AS_GOOD_AS_LOCKED:
         return model
-    strong = model.couplings.clip(-_AS_GOOD_AS_LOCKED, _AS_GOOD_AS_LOCKED)
+    strong = model.couplings.clip(-AS_GOOD_AS_LOCKED, AS_GOOD_AS_LOCKED)
     if plan_elimination(softened := recoupled(model, strong)):
         return softened
     return recoupled(model, np.where(np.isinf(model.couplings), model.couplings, strong))
@@ -130,7 +128,7 @@ def tempered(model: Model) -> Model:
         return model
     # If the huge ones are multiples of one unit, any unit that outweighs all else gives the same law.
     multiples = model.couplings[huge] / sizes[huge].min()
-    enough = sizes[~huge].sum() + model.n + _AS_GOOD_AS_LOCKED
+    enough = sizes[~huge].sum() + model.n + AS_GOOD_AS_LOCKED
     if enough < sizes[huge].min() and np.allclose(multiples, multiples.round(), rtol=1e-15, atol=0):
         couplings = model.couplings.copy()
         couplings[huge] = multiples.round() * np.ceil(enough)

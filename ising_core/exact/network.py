@@ -11,6 +11,8 @@ from ising_core.graphs.graph import pair_keys
 from ising_core.inputs import Floats, Indices, Spins
 from ising_core.model import Model
 
+# In a balanced model an edge this strong breaks with a probability under 1e-21, whatever surrounds it.
+AS_GOOD_AS_LOCKED = 25.0
 _REGIONS = 1500
 
 

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ising_core.exact.compiling import compiled
 from ising_core.exact.network import search, small_minor
 from ising_core.inputs import Indices
 
@@ -65,7 +65,7 @@ def _rules(n: int, pairs: Indices) -> Iterator[tuple[Indices, bool]]:
         yield rng.permutation(n), True
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _greedy(pairs: Any, ties: Any, by_fill: bool, most: int, room: int) -> tuple[int, Any, Any, Any]:
     """Take the node that joins the fewest new pairs, or simply the first of ``ties`` that is narrow enough.
 
@@ -108,7 +108,7 @@ def _greedy(pairs: Any, ties: Any, by_fill: bool, most: int, room: int) -> tuple
     return entries, nodes, starts, scopes[: starts[n]]
 
 
-@njit(cache=True)
+@compiled
 def _slot(first: int, second: int, joined: Any) -> tuple[int, int]:
     """Where a pair is, or would go, in the hash set, and its key."""
     key = (min(first, second) << _NODE_BITS) + max(first, second)
@@ -118,7 +118,7 @@ def _slot(first: int, second: int, joined: Any) -> tuple[int, int]:
     return slot, key
 
 
-@njit(cache=True)
+@compiled
 def _join(first: int, second: int, joined: Any, links: Any, head: Any, degree: Any) -> None:
     slot, key = _slot(first, second, joined)
     if joined[slot] == 0:
@@ -129,7 +129,7 @@ def _join(first: int, second: int, joined: Any, links: Any, head: Any, degree: A
             degree[here] += 1
 
 
-@njit(cache=True)
+@compiled
 def _neighbours(node: int, links: Any, head: Any, degree: Any, around: Any) -> int:
     """Write the remaining neighbours into ``around`` and count them. Drop the others from the list."""
     count, link, head[node] = 0, head[node], 0
@@ -142,7 +142,7 @@ def _neighbours(node: int, links: Any, head: Any, degree: Any, around: Any) -> i
     return count
 
 
-@njit(cache=True)
+@compiled
 def _fill(around: Any, width: int, joined: Any) -> int:
     missing = 0
     for i in range(width):

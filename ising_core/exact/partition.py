@@ -40,12 +40,17 @@ def log_partition(model: Model, *, world: str = "spins", method: str | None = No
     >>> round(log_partition(Model(lattice("square", 32, periodic=True), beta=0.3)), 6)
     809.532489
     """
-    constant = log_constant(model, world)
+    log_constant(model, world)  # a world that has no sum is refused before the work
     if method is None:
         method = partition_method(model)
     elif not METHODS[require_choice(method, METHODS, "method")].applies(model):
         raise IsingError(f"The method {method!r} needs {METHODS[method].needs}. Leave the method out.")
-    log_z = METHODS[method].log_z_bonds(model) + constant
+    return in_world(model, METHODS[method].log_z_bonds(model), world)
+
+
+def in_world(model: Model, log_z_bonds: float, world: str) -> float:
+    """``log Z`` of any world, from that of the bonds."""
+    log_z = log_z_bonds + log_constant(model, world)
     if not math.isfinite(log_z):
         raise IsingError(
             "The couplings are so large that even log Z is past 1e308. Lower beta, or make it inf."

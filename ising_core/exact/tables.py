@@ -9,10 +9,10 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.polynomial import Polynomial
 from scipy.special import expit
 
+from ising_core.exact.compiling import compiled
 from ising_core.inputs import Floats, Indices
 
 _BLOCK_BITS = 10  # a large table is worked through in blocks that stay in cache
@@ -46,7 +46,7 @@ def _softplus_series() -> Floats:
 _SOFTPLUS = _softplus_series()
 
 
-@njit(cache=True, fastmath={"contract"})
+@compiled
 def _log_add(first: float, second: float) -> float:
     """``logaddexp``, several times as fast as with ``exp`` and ``log``."""
     gap = abs(first - second)
@@ -58,7 +58,7 @@ def _log_add(first: float, second: float) -> float:
     return max(first, second) + total
 
 
-@njit(cache=True)
+@compiled
 def _places(tree: Tree, child: int, block: int, bits: int, places: Any) -> int:
     """Where the child's table has each entry of one block of its parent's, with the parent down.
 
@@ -78,7 +78,7 @@ def _places(tree: Tree, child: int, block: int, bits: int, places: Any) -> int:
     return 1 << (last - first)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def sum_out(
     tree: Tree, pair_terms: Any, node_terms: Any, tables: Any, gaps: Any, odds: Any, totals: Any
 ) -> None:
@@ -129,7 +129,7 @@ def sum_out(
             tables[place] -= peak
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def spread(tree: Tree, odds: Any, chances: Any, pair_chances: Any, node_chances: Any) -> None:
     """From the last step back, the probability of each entry, and with it of each of the terms.
 
@@ -169,7 +169,7 @@ def spread(tree: Tree, odds: Any, chances: Any, pair_chances: Any, node_chances:
             node_chances[step, 1] += up[0]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def draw(tree: Tree, odds: Any, coins: Any, ups: Any) -> None:
     """From the last step back, draw each node given its scope. A row of uniform coins makes a row of ups."""
     for row in range(len(coins)):

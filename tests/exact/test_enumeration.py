@@ -1,10 +1,12 @@
 import itertools
 
+import networkx as nx
 import numpy as np
 import pytest
 
 import ising_core as ic
 from ising_core.exact.enumeration import can_enumerate, count_flips, enumerate_law
+from ising_core.exact.series import even_subgraph_counts
 from ising_core.worlds import WORLDS
 from tests.known import SMALL_GRAPHS, model_of
 
@@ -46,3 +48,13 @@ def test_even_subgraphs_reach_further_than_spins_or_bonds():
     assert enumerate_law(model, world="subgraph").log_z == pytest.approx(np.log1p(np.tanh(2) ** 200))
     with pytest.raises(ic.IsingError, match="too large"):
         enumerate_law(model)
+
+
+@pytest.mark.parametrize("graph", [ic.lattice("square", 3), nx.complete_graph(9), nx.empty_graph(2)])
+@pytest.mark.parametrize("field", [0, 0.3])
+def test_the_series_adds_up_to_the_subgraphs_sum(graph, field):
+    model = ic.Model(graph, 0.3, field=field)
+    counts = even_subgraph_counts(model)
+    assert sum(counts) == 2 ** count_flips(model, world="subgraph")
+    total = sum(count * np.tanh(0.3) ** edges for edges, count in enumerate(counts))
+    assert np.log(total) == pytest.approx(ic.log_partition(model, world="subgraph"), abs=1e-12)
