@@ -11,6 +11,7 @@ from numba import njit
 
 # Kernels allocate nothing, so they can do without reference counts, which cost more than a small sweep.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INSIDE_ONLY: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -26,7 +27,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def helper(function: Callable[..., Any]) -> Any:
     """A piece of a kernel, compiled into its callers. Python cannot call it."""
-    return njit(forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})(function)
+    return njit(**_OPTIONS, **_INSIDE_ONLY)(function)
 
 
 @cache

@@ -1,5 +1,6 @@
 """A model in the form that the kernels read, and states on their way in and out of that form."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -59,6 +60,11 @@ class Packed:
         """The model's number for the edge in each slot, or −1."""
         return self.to_slots(np.arange(1, len(self.model.edges) + 1, dtype=np.int32), np.int32) - 1
 
+    @property
+    def whole_weights(self) -> tuple[NDArray[Any], float]:
+        """The graph's finite weights by slot as whole multiples of a unit (bytes, if all are 0 or ±1), and the unit."""
+        return self.shared("whole weights", self._whole_weights)
+
     @cached_property
     def negative(self) -> Bytes:
         return self.to_slots(self.model.couplings < 0, np.uint8)
@@ -99,7 +105,7 @@ class Packed:
         return bond_rules(self.layout, self.adjacency, self.p, self.tanh, self.words)
 
     def frames(self, world: str, rows: int) -> NDArray[Any]:
-        """Room for a stack of states or cluster roots. Spins start ordered, as the reduction from bonds needs."""
+        """Room for a stack of states or roots. Spins start ordered, as the reduction from bonds needs."""
         if world == "spins":
             return np.repeat(self.ordered[None], rows, axis=0)
         if world == "roots":
@@ -122,6 +128,17 @@ class Packed:
         if values.any():
             slotted[..., self.layout.slots[: values.shape[-1]]] = values
         return slotted
+
+    def _whole_weights(self) -> tuple[NDArray[Any], float]:
+        weights = self.model.graph.weights
+        if np.isinf(weights).any():
+            weights = np.where(np.isinf(weights), 0, weights)
+        unit = float(max(weights.max(initial=0), -weights.min(initial=0)))
+        if ((weights == unit) | (weights == -unit) | (weights == 0)).all():
+            return self.to_slots((weights > 0).view(np.int8) - (weights < 0), np.int8), unit
+        # The finest power of two at which no sum overflows.
+        unit = max(math.ldexp(1, math.frexp(unit)[1] + len(weights).bit_length() - 62), math.ulp(0))
+        return self.to_slots(np.rint(weights / unit), np.int64), unit
 
     def _odds(self, *, tanh: bool) -> Odds:
         slots = len(self.layout.ends)

@@ -9,7 +9,6 @@ import numpy as np
 from ising_core.inputs import Floats, Spins
 from ising_core.kernels.measure import largest_clusters, sum_across, sum_products, sum_unlike
 from ising_core.sampling.frames import Frames
-from ising_core.sampling.packed import Packed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,30 +45,17 @@ class Series:
 
 def _energy(frames: Frames) -> Floats:
     packed, unlike = frames.packed, np.empty(frames.rows)
-    weights, total, unit = packed.shared("whole weights", lambda: _whole_weights(packed))
+    weights, unit = packed.whole_weights
+    total = packed.shared("total weight", lambda: int(weights.sum()))
     sum_unlike(packed.layout, weights, frames["spins"], unlike)
     return (2 * unlike - total) * unit / packed.model.n
 
 
 def _across(frames: Frames) -> Floats:
     packed, sums = frames.packed, np.empty(frames.rows)
-    weights, _, unit = packed.shared("whole weights", lambda: _whole_weights(packed))
+    weights, unit = packed.whole_weights
     sum_across(packed.layout, weights, frames["spins"], frames["roots"], sums)
     return -sums * unit / packed.model.n
-
-
-def _whole_weights(packed: Packed) -> tuple[np.ndarray, int, float]:
-    """The finite weights by slot as whole multiples of a unit, their sum, and that unit."""
-    weights = packed.model.graph.weights
-    if np.isinf(weights).any():
-        weights = np.where(np.isinf(weights), 0, weights)
-    unit = float(max(weights.max(initial=0), -weights.min(initial=0)))
-    if ((weights == unit) | (weights == -unit) | (weights == 0)).all():
-        whole = packed.to_slots((weights > 0).view(np.int8) - (weights < 0), np.int8)
-    else:  # the finest power of two at which no sum overflows
-        unit = max(np.ldexp(1.0, np.frexp(unit)[1] + len(weights).bit_length() - 62), 5e-324)
-        whole = packed.to_slots(np.rint(weights / unit), np.int64)
-    return whole, int(whole.sum()), unit
 
 
 def _projection(frames: Frames, world: str, signs: Spins) -> Floats:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.graphs.graph import Graph
+from ising_core.inputs import Spins
+from ising_core.kernels.clock import Clock, Log
 from ising_core.kernels.coins import Odds
 from ising_core.kernels.heat_bath import heat_bath
 from ising_core.kernels.layout import list_neighbours
@@ -14,8 +16,10 @@ from ising_core.kernels.rows import Rows, colour_greedily, share_rows
 from ising_core.kernels.single_spin import SpinRules
 from ising_core.kernels.wolff import HANDFUL, WolffRules, wolff
 from ising_core.model import Model
+from ising_core.sampling.frames import Frames
 from ising_core.sampling.pacing import Paced, Walker
 from ising_core.sampling.packed import Packed
+from ising_core.sampling.stencils import vector_walker
 
 STRONGEST = 1e290  # couplings are cut to this, so that their sums stay finite
 
@@ -44,9 +48,11 @@ def heat_bath_walker(packed: Packed) -> Walker:
     colours = free.shared("colours", lambda: _colours(rules.rows))
     order = free.shared("by colour", lambda: np.argsort(colours, kind="stable").astype(np.uint32))
     work, words = free.model.n + 2 * len(free.model.edges), packed.heads.view(np.int64)
-    return lambda clock, spins, frames, log: heat_bath(
-        clock, work, rules, order, words, spins, frames["spins"], log
-    )
+
+    def walk(clock: Clock, spins: Spins, frames: Frames, log: Log) -> None:
+        heat_bath(clock, work, rules, order, words, spins, frames["spins"], log)
+
+    return vector_walker(packed, colours, walk)
 
 
 def _rows(packed: Packed) -> Rows:
