@@ -1,5 +1,4 @@
 from .analysis.check_reduction import check_reduction as check_reduction
-from .analysis.check_samples import check_samples as check_samples
 from .analysis.errors import estimate as estimate
 from .analysis.free_energy import estimate_log_partition as estimate_log_partition
 from .analysis.sweeps import sweep as sweep
@@ -7,6 +6,7 @@ from .exact.markov import potentials as potentials
 from .exact.partition import log_partition as log_partition
 from .exact.partition import partition_method as partition_method
 from .figures.plots import plot as plot
+from .formats.checking import check_samples as check_samples
 from .formats.quadratic import from_dimod as from_dimod
 from .formats.quadratic import to_dimod as to_dimod
 from .graphs.graph import Graph as Graph

@@ -184,7 +184,9 @@ def check_reduction(
     runner: Runner[ReductionReport] = Runner(fn)
     found = runner.supervise(lambda: _search(runner, listed, source, target), progress)
     if isinstance(found, Run):
-        return ReductionReport(*worlds, listed.index(found.model) + 1, 1, math.nan, fault="endless", run=found)
+        return ReductionReport(
+            *worlds, listed.index(found.model) + 1, 1, math.nan, fault="endless", run=found
+        )
     return found
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ising_core.analysis.checking.causes import Suspects
 from ising_core.analysis.checking.comparing import (
@@ -18,14 +18,14 @@ from ising_core.analysis.checking.comparing import (
     worth,
 )
 from ising_core.analysis.checking.references import part, reference_for
-from ising_core.analysis.checking.rules import as_states, broken_rule, first_illegal_row
+from ising_core.analysis.checking.rules import broken_rule, first_illegal_row
 from ising_core.analysis.checking.statistics import Rows
 from ising_core.analysis.errors import DRIFTING
 from ising_core.exact.enumeration import count_flips
-from ising_core.inputs import IsingError, Progress, Seed, require_choice, require_rng
-from ising_core.model import Model, require_model
+from ising_core.inputs import IsingError, Progress, Seed, require_rng
+from ising_core.model import Model
 from ising_core.sampling.reductions import bonds_to_spins
-from ising_core.worlds import NO_SUBGRAPH, WORLDS
+from ising_core.worlds import NO_SUBGRAPH
 
 FEWEST_DRAWS = 200  # independent ones, or their worth, for a pass
 FEWEST_ROWS = 20  # for any test of the law
@@ -87,7 +87,9 @@ class SampleReport:
             f"{self.rows:,} rows of {self.world}, worth about {self.effective_samples:,.0f} independent draws, "
             f"against {self.against}."
         )
-        seen = [f"an error of {self.resolution:.2g} in one node's or edge's probability"] * (0 < self.resolution < 1)
+        seen = [f"an error of {self.resolution:.2g} in one node's or edge's probability"] * (
+            0 < self.resolution < 1
+        )
         seen += [f"β off by {100 * self.beta_resolution:.2g}%"] * (self.beta_resolution < 0.95)
         return f"{basis} Nine times in ten, that would show {', or '.join(seen)}." if seen else basis
 
@@ -98,27 +100,20 @@ class SampleReport:
     __repr__ = __str__
 
 
-def check_samples(
-    model: Model, samples: ArrayLike, *, world: str = "spins", rng: Seed = None, progress: Progress = None
+def judge_states(
+    model: Model, states: NDArray[Any], world: str, *, rng: Seed = None, progress: Progress = None
 ) -> SampleReport:
-    """Test samples against the hard rules of their world, and then against its law.
-
-    The samples are rows of ±1 or 0/1, in the order that they were made, with a column for each node or for
-    each of ``model.edges``. Right samples fail about once in a thousand times, at most.
-
-    Examples
-    --------
-    >>> from ising_core import lattice, sample
-    >>> graph = lattice("square", 3)
-    >>> spins = sample(Model(graph, beta=0.2), 2000, rng=0).spins
-    >>> check_samples(Model(graph, beta=0.4), spins, rng=0).cause
-    'The samples fit β off by a factor of 0.5, as when 2β is written β.'
-    """
-    if require_choice(world, WORLDS, "world") == "subgraph":
-        require_model(model).require_balanced(NO_SUBGRAPH)
-    if (size := require_model(model).n + len(model.edges)) > MAX_SIZE:
-        raise IsingError(f"The model has {size:,} nodes and edges, past the limit of {MAX_SIZE:,}. Use fewer.")
-    generator, states = require_rng(rng), as_states(model, samples, world)
+    """``check_samples`` for a stack that is already read: spins as ±1, or edges as 0/1, in the model's order."""
+    if world == "subgraph":
+        model.require_balanced(NO_SUBGRAPH)
+    if (size := model.n + len(model.edges)) > MAX_SIZE:
+        raise IsingError(
+            f"The model has {size:,} nodes and edges, past the limit of {MAX_SIZE:,}. Use fewer."
+        )
+    # Not the seed's own stream, from which these very samples may have been drawn.
+    generator = np.random.default_rng(require_rng(rng).integers(2**62, size=4))
+    if world == "spins" and states.dtype != np.int8 and not (states == -1).any():
+        states = np.where(states == 0, -1, states)  # so that a stray value among 0 and 1 is the one named
     report = SampleReport(model, world, len(states), "inconclusive", "")
     if (row := first_illegal_row(model, states, world)) is not None:
         rule = broken_rule(model, states[row], world)
@@ -152,10 +147,16 @@ def _test_law(report: SampleReport, rows: Rows, rng: np.random.Generator, progre
             return replace(report, verdict="fail", message="The law changes along the rows.", cause=BURN_IN)
         if not wrong:
             return _not_wrong(report, untested, drifts)
-    local = local_test(_as_spins(rows, rng), slowest) if rows.world == "spins" or not reference else None
+    local = (
+        local_test(_as_spins(rows, rng), slowest, copies=not reference)
+        if rows.world == "spins" or not reference
+        else None
+    )
     if local and not reference:
         against = "the law of each spin given its neighbours"
-        report = replace(report, against=against, effective_samples=len(rows) / slowest, findings=(local.worst,))
+        report = replace(
+            report, against=against, effective_samples=len(rows) / slowest, findings=(local.worst,)
+        )
         if local.chance > FALSE_ALARM:
             message = (
                 "Each spin has the right law given its neighbours, but this frustrated model is too large and "
@@ -184,7 +185,9 @@ def _not_wrong(report: SampleReport, untested: float, drifts: bool) -> SampleRep
     if report.effective_samples < FEWEST_DRAWS:
         return replace(report, message=_too_few(report.rows, report.effective_samples))
     if drifts:
-        return replace(report, message="The rows drift, so their error bars cannot be trusted. Run for longer.")
+        return replace(
+            report, message="The rows drift, so their error bars cannot be trusted. Run for longer."
+        )
     if untested > 0.01 + 2 / math.sqrt(report.rows):
         remedy = "Use a cluster move" if report.model.has_field else "Flip each row whole on a fair coin"
         message = (

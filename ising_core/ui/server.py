@@ -13,6 +13,9 @@ REDUCTION = "ISING_REDUCTION"  # the variable that names the user's own reductio
 def serve(*, port: int | None, host: str | None, no_browser: bool, reduction: str | None) -> None:
     """Serve until interrupted. The rest of the settings are in .streamlit/config.toml, beside app.py."""
     if reduction:
+        from ising_core.analysis.checking.loading import load_reduction
+
+        load_reduction(reduction)  # so that a mistake in the name shows here
         os.environ[REDUCTION] = reduction
     options = [f"--server.port={port}"] if port else []
     if host:

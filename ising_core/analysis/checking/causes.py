@@ -45,7 +45,9 @@ class Suspects:
         model, ghost = self.model, is_ghost_edge(self.model)
         mistakes: dict[str, ArrayLike] = {}
         if wraps := seams(model):
-            mistakes["The wrap-around edges are missing: the samples fit open boundaries."] = ~np.any(wraps, 0)
+            mistakes["The wrap-around edges are missing: the samples fit open boundaries."] = ~np.any(
+                wraps, 0
+            )
             for axis, seam in enumerate(wraps if len(wraps) > 1 else []):
                 mistakes[f"The wrap-around edges are missing along axis {axis}."] = ~seam
         if model.has_field:
@@ -60,7 +62,12 @@ class Suspects:
             with suppress(IsingError):  # flipped locks may contradict each other
                 yield sentence, self._scaled(factors)
         block = model.graph.lattice
-        if self.world == "spins" and block and not block.periodic and np.unique(model.graph.weights).size == 1:
+        if (
+            self.world == "spins"
+            and block
+            and not block.periodic
+            and np.unique(model.graph.weights).size == 1
+        ):
             torus = lattice(block.kind, block.shape, periodic=True).replace(weights=model.graph.weights[0])
             with suppress(IsingError):
                 other = Model(torus, model.beta, field=model.fields)
@@ -80,10 +87,13 @@ class Suspects:
 
         way = -1 if gap(0) > 0 else 1
         far = next((end for end in (way * 0.1, way * 0.8, way * WIDEST) if gap(end) * way > 0), None)
-        if far is None:
+        if far is None and way < 0:
             return None
-        fitted = math.exp(brentq(gap, 0, far, xtol=abs(far) / 500, disp=False, maxiter=12))
-        known = [(factor, why) for factor, why in self._known(what) if abs(factor / fitted - 1) < 0.1]
+        fitted = math.exp(brentq(gap, 0, far, xtol=abs(far) / 500, disp=False, maxiter=12) if far else WIDEST)
+        # Once the samples are all but frozen, any large factor may fit.
+        known = [
+            one for one in self._known(what) if abs(one[0] / fitted - 1) < 0.1 or min(one[0], fitted) > 2.2
+        ]
         for factor, why in [*sorted(known, key=lambda one: abs(one[0] - fitted)), (fitted, "")]:
             if (chance := self._chance(self._scaled(np.where(edges, factor, 1)))) > FITS:
                 size = f"{factor:.3g}" if why or abs(factor - 1) > 0.1 else f"{factor:.3f}"

@@ -184,12 +184,17 @@ def least_worth(variables: Moments) -> float:
     return 2 * variables.count / float(variables.inflation.max(where=variables.variance > 0.02, initial=1))
 
 
-def local_test(spins: Rows, slowest: float) -> Family:
-    """Whether each spin has the right law given its neighbours. It needs no reference."""
+def local_test(spins: Rows, slowest: float, *, copies: bool) -> Family:
+    """Whether each spin has the right law given its neighbours. It needs no reference.
+
+    With ``copies``, equal rows count as one draw.
+    """
     sums, variances = local_residuals(spins.model, spins.states)
     counts = np.bincount(spins.distinct[1])
     observed, expected = moments(spins, sums.__getitem__), Moments(np.zeros(len(_LOCAL)), variances)
-    found = gaps(observed, expected, least=float(counts @ counts) / len(spins), slowest=slowest)
+    found = gaps(
+        observed, expected, least=float(counts @ counts) / len(spins) if copies else 1, slowest=slowest
+    )
     return Family(found, lambda k: f"the excess with which a spin follows {_LOCAL[k]}")
 
 

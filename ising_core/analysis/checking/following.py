@@ -142,5 +142,8 @@ class Outputs:
 
     def _blame_chance(self, run: Run, difference: str) -> None:
         if not self._hopeless:
-            run.fault, run.trouble = "randomness", f"Given the same state and the same outcomes, it {difference}"
+            run.fault, run.trouble = (
+                "randomness",
+                f"Given the same state and the same outcomes, it {difference}",
+            )
             self.broken = run

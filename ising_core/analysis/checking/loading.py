@@ -11,6 +11,7 @@ from pathlib import Path
 from ising_core.analysis.checking.runs import Reduction
 from ising_core.inputs import IsingError
 
+USUAL_WORLDS = ("subgraph", "bonds")  # for a function whose name does not say
 _ALGORITHMS = {"1": ("subgraph", "bonds"), "2": ("bonds", "subgraph")}
 
 

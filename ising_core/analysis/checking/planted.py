@@ -15,6 +15,7 @@ from ising_core.analysis.checking.runs import Reduction
 from ising_core.graphs.graph import Graph
 from ising_core.inputs import IsingError, Progress, Seed, require_rng
 from ising_core.model import Model
+from ising_core.sampling.coupling import forward_draws
 from ising_core.sampling.draws import sample
 
 DRAWS = 5000
@@ -54,10 +55,12 @@ class Fault:
     ) -> NDArray[Any]:
         """The program's output in its target world. A reduction is fed perfect draws from where it settles."""
         if (model.couplings < 0).any():
-            raise IsingError("The planted programs are for ferromagnets. Use a model with no negative coupling.")
+            raise IsingError(
+                "The planted programs are for ferromagnets. Use a model with no negative coupling."
+            )
         generator = require_rng(rng)
         if not self.source:
-            return forward_draws(model, count, rng=generator, progress=progress)
+            return forward_draws(model, count, rng=generator, progress=progress).draws.bonds
         uniform, results = random.Random(int(generator.integers(2**62))).random, []
         fed = Model(model.graph.replace(fields=model.fields * self.settles[1]), model.beta * self.settles[0])
         for start in getattr(sample(fed, count, rng=generator, progress=progress), self.source):

@@ -73,10 +73,12 @@ def affordable(model: Model, wanted: int, cells: int) -> int:
 def chain_states(chain: Chain, world: str, count: int, progress: Progress) -> NDArray[Any]:
     """One world of each sweep. The other two are dropped as it goes."""
     step = rows_at_once(chain.model)
-    return np.vstack([
-        getattr(chain.states(min(step, count - row), part(progress, row / count, row / count)), world)
-        for row in range(0, count, step)
-    ])
+    return np.vstack(
+        [
+            getattr(chain.states(min(step, count - row), part(progress, row / count, row / count)), world)
+            for row in range(0, count, step)
+        ]
+    )
 
 
 def _frustrated_states(

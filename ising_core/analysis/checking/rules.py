@@ -1,10 +1,9 @@
 """The hard rules of each world, and a state in words."""
 
-import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ising_core.inputs import IsingError
 from ising_core.model import Model
@@ -12,29 +11,6 @@ from ising_core.worlds import require_bonds, require_even, require_spins
 
 _REQUIRE = {"spins": require_spins, "bonds": require_bonds, "subgraph": require_even}
 _CELLS_AT_ONCE = 2**22
-
-
-def as_states(model: Model, samples: ArrayLike, world: str) -> NDArray[Any]:
-    """A stack with spins as ±1 and edges as 0/1, whichever way they came. Other values are left to be named."""
-    try:
-        values = np.asarray(samples)
-    except ValueError:
-        raise IsingError("The rows of the samples differ in length. Give each the same columns.") from None
-    if values.dtype.kind not in "biuf":
-        raise IsingError(f"The samples must be an array of numbers, not {samples!r:.80}.")
-    width, units = (model.n, "nodes") if world == "spins" else (len(model.edges), "edges, ghost edges included")
-    if values.shape[1:] and math.prod(values.shape[1:]) == width:  # each row may be a lattice's picture
-        values = values.reshape(len(values), width)
-    if values.shape[-1:] != (width,):
-        raise IsingError(
-            f"The samples have shape {values.shape}, but the model has {width:,} {units}. Give a row for each "
-            "sample and a column for each of those, and check the world and the model's size and boundary."
-        )
-    values = values.reshape(math.prod(values.shape[:-1]), width)  # several chains, one after another
-    has_minus, has_zero = (bool((values == value).any()) for value in (-1, 0))
-    if world == "spins" and has_zero and not has_minus:
-        return np.where(values == 0, np.int8(-1), values)
-    return np.where(values == -1, 0, values) if world != "spins" and has_minus and not has_zero else values
 
 
 def broken_rule(model: Model, state: Any, world: str) -> str:

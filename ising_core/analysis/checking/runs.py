@@ -158,4 +158,6 @@ def _snapshot(result: Any) -> Any:
     """A sequence as a tuple, which a later call cannot change. True, 1 and 1.0 are then all the same."""
     if isinstance(result, np.ndarray) and result.ndim:
         return tuple(result.tolist())
-    return tuple(result) if hasattr(result, "__iter__") and not isinstance(result, set | dict | str) else result
+    return (
+        tuple(result) if hasattr(result, "__iter__") and not isinstance(result, set | dict | str) else result
+    )

@@ -133,7 +133,9 @@ def _linear(model: Model, states: NDArray[Any], world: str) -> dict[str, Floats]
     values, score, ghost = _on_edges(model, states, world), scores(model, world), is_ghost_edge(model)
     found = {main_name(world): _weighted(values, score * ~ghost)}
     if model.has_field:
-        name = "the agreement with the field" if world == "spins" else f"the share of ghost edges in the {world}"
+        name = (
+            "the agreement with the field" if world == "spins" else f"the share of ghost edges in the {world}"
+        )
         found[name] = _weighted(values, score * ghost)
     if wraps := seams(model):
         found[f"{main_name(world)} across the wrap-around"] = _weighted(values, score * np.any(wraps, axis=0))
