@@ -27,7 +27,7 @@ def to_dimod(model: Model) -> Any:
 
 
 def from_dimod(quadratic: Any, beta: float = 1.0) -> Model:
-    """The model whose law is ``exp(−beta × energy)``. A binary variable's 1 is spin up, and the offset is dropped."""
+    """The model whose law is ``exp(−beta × energy)``. A binary variable's 1 is spin up."""
     if not isinstance(quadratic, _dimod().BinaryQuadraticModel):
         raise IsingError(f"Expected a dimod BinaryQuadraticModel, not a {type(quadratic).__name__}.")
     labels = list(quadratic.variables)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ising_core.files import File, Source, damaged, read_file
+from ising_core.files import File, damaged, read_file
 from ising_core.formats.columns import column_names, column_order, count_named, named_columns
 from ising_core.inputs import IsingError, require_choice, require_numbers
 from ising_core.model import Model, require_model
@@ -45,9 +45,8 @@ def samples_bytes(draws: State, kind: str, *, world: str = "spins") -> bytes:
 def _header(names: list[str]) -> bytes:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(map(spreadsheet_text, names))
-    return text.getvalue().encode(
-        "utf-8" if text.getvalue().isascii() else "utf-8-sig"
-    )  # the mark is for Excel
+    line = text.getvalue()
+    return line.encode("utf-8" if line.isascii() else "utf-8-sig")  # Excel needs the mark
 
 
 def _rows(states: NDArray[Any]) -> bytes:
@@ -60,7 +59,7 @@ def _rows(states: NDArray[Any]) -> bytes:
     return cells.tobytes().replace(b"\0", b"")
 
 
-def read_samples(source: Source | Any, model: Model, *, world: str | None = None) -> Samples:
+def read_samples(source: Any, model: Model, *, world: str | None = None) -> Samples:
     """Samples from an array, a DataFrame, ``.npy``, ``.npz`` or a table, with named columns matched by name.
 
     Spins of 0 and 1 become ±1, and edges of ±1 become 0 and 1. Other values stay, for the checker to name.
@@ -125,7 +124,7 @@ def _table(file: File, model: Model) -> tuple[Sequence[str], NDArray[Any]]:
         table = table.with_header()
     if not len(table.cells):
         raise IsingError(f"{file.name} has a header and no samples. Add rows below it.")
-    for word in {cell for cell in set(table.cells[:100].flat) if cell.lower() in _WORDS}:
+    for word in {cell for cell in set(table.cells[:100].ravel().tolist()) if cell.lower() in _WORDS}:
         table.cells[table.cells == word] = _WORDS[word.lower()]
     if table.header or len(table.comment) != table.width:
         return table.header, table.numbers()
