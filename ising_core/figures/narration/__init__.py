@@ -1,0 +1,1 @@
+"""Reductions and chains, told a step at a time. The kernels' records decide everything."""

@@ -1,0 +1,3 @@
+from ising_core.ui import step_page
+
+step_page.show()
