@@ -70,28 +70,31 @@ def cluster_ranks(model: Model, bonds: Flags) -> tuple[Indices, int]:
     return rank.take(labels[:-1]), int(np.count_nonzero(sizes))
 
 
+def bonds_panel(model: Model, bonds: Flags, title: str = TITLES["bonds"]) -> Panel:
+    """Open bonds, with a colour for each cluster."""
+    return _clusters_panel(title, bonds, *cluster_ranks(model, bonds))
+
+
+def _clusters_panel(title: str, bonds: Flags, ranks: Indices, clusters: int) -> Panel:
+    note = f"{counted(np.count_nonzero(bonds), 'bond')}, {counted(clusters, 'cluster')}"
+    return Panel(title, note, clusters=ranks, bonds=bonds)
+
+
 def three_worlds(state: State, caption: str = "", arrow: tuple[int, int] | None = None) -> Frame:
     """One state as spins, random cluster and even subgraph, or as the cycle that frustrates the last."""
     model = state.model
     ranks, clusters = cluster_ranks(model, state.bonds)
     up = int(np.count_nonzero(state.spins > 0))
-    traces = {
-        "Energy": float(model.energy(state.spins)),
-        "Magnetization": 2 * up / model.n - 1,
-        "Clusters": clusters,
-    }
+    energy = float(model.energy(state.spins))
+    traces = {"Energy": energy, "Magnetization": 2 * up / model.n - 1, "Clusters": clusters}
     if state.subgraph is None:
         third = frustration_panel(model)
     else:
         traces["Subgraph size"] = size = int(np.count_nonzero(state.subgraph))
         third = Panel(TITLES["subgraph"], counted(size, "edge"), bonds=state.bonds, subgraph=state.subgraph)
-    bonds = f"{counted(np.count_nonzero(state.bonds), 'bond')}, {counted(clusters, 'cluster')}"
-    panels = (
-        Panel(TITLES["spins"], f"{up:,} up, {model.n - up:,} down", spins=state.spins),
-        Panel(TITLES["bonds"], bonds, clusters=ranks, bonds=state.bonds),
-        third,
-    )
-    return Frame(model, panels, caption, arrow, traces)
+    first = Panel(TITLES["spins"], f"{up:,} up, {model.n - up:,} down", spins=state.spins)
+    second = _clusters_panel(TITLES["bonds"], state.bonds, ranks, clusters)
+    return Frame(model, (first, second, third), caption, arrow, traces)
 
 
 def frustration_panel(model: Model) -> Panel:

@@ -1,6 +1,7 @@
 """The board on which the user draws a graph, and the tables that do the same from the keyboard."""
 
 import math
+import uuid
 from typing import Any
 
 import pandas as pd
@@ -61,7 +62,7 @@ def _show(session: Session, graph: Graph | None) -> None:
 def _tables(session: Session) -> None:
     """A form, so that the keyboard's place in a table is not lost to a rerun after each cell."""
     graph = session.drawing.graph
-    sketch, version = to_sketch(graph), remember("tables", graph, lambda: id(graph))
+    sketch, version = to_sketch(graph), remember("tables", graph, uuid.uuid4)
     text = st.column_config.TextColumn
     with st.form("drawing", border=False):
         st.caption("An edge to a new label adds that node. A value of inf locks an edge or pins a node.")

@@ -94,10 +94,15 @@ def test_a_named_graph_is_edited_from_the_keyboard(page):
     button(page, "Edit this graph").click()
     page.get_by_text("Edit as tables").click()
     page.get_by_test_id("data-grid-canvas").first.focus()
-    for key in ["ArrowRight", "ArrowRight", "ArrowRight", "Enter"]:
-        page.keyboard.press(key, delay=150)
+    for column in (1, 2):
+        expect(page.get_by_test_id(f"glide-cell-{column}-0").first).to_be_focused()
+        page.keyboard.press("ArrowRight")
+    weight = page.get_by_test_id("glide-cell-3-0").first
+    expect(weight).to_be_focused()
+    page.keyboard.press("Enter")
     page.locator(".gdg-input").fill("inf")
-    page.keyboard.press("Enter", delay=300)
+    page.keyboard.press("Enter")
+    expect(weight).to_have_text("inf")
     button(page, "Apply").click()
     graph = expect_graph(page, lambda graph: graph.weights.max() == float("inf"))
     assert (graph.n, len(graph.edges)) == (10, 15)

@@ -9,7 +9,7 @@ export function setText(element, text) {
 }
 
 export const isTyping = (event) =>
-  event.composedPath()[0].matches?.("input:not([type=range], [type=checkbox], [type=radio]), select, textarea, [contenteditable], [role=grid] *");
+  event.composedPath()[0].matches?.("input:not([type=range], [type=checkbox], [type=radio]), select, textarea, [contenteditable], canvas, [role=grid] *");
 
 export function isDark(element) {
   const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g).map(Number);

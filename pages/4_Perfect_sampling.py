@@ -1,0 +1,3 @@
+from ising_core.ui import perfect_page
+
+perfect_page.show()
