@@ -35,7 +35,7 @@ class Table:
     """
 
     name: str
-    cells: NDArray[np.object_]
+    cells: NDArray[Any]
     lines: Indices
     header: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ class Table:
         self, columns: Any = slice(None), *, what: str = "value", empty: float | None = None
     ) -> Floats:
         """One column, or several, as floats. Empty cells take ``empty``, or are refused if that is None."""
-        cells: NDArray[Any] = self.cells[:, columns]
+        cells = self.cells[:, columns]
         try:
             numbers = cells.astype(np.float64)
         except ValueError:
@@ -99,7 +99,7 @@ class Table:
         """An error that names a row's line."""
         return IsingError(f"Line {self.lines[row]:,} of {self.name}: {message}")
 
-    def _require_one_decimal_mark(self, cells: NDArray[np.object_], texts: list[str], what: str) -> None:
+    def _require_one_decimal_mark(self, cells: NDArray[Any], texts: list[str], what: str) -> None:
         """1,234 is a fraction only where other cells, or semicolons, show that the comma is decimal."""
         commas, points = ([text for text in texts if mark in text] for mark in ",.")
         if not commas:

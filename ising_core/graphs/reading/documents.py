@@ -1,0 +1,124 @@
+"""GML and node-link JSON."""
+
+import html
+import json
+import re
+from typing import Any
+
+from ising_core.files import File, damaged
+from ising_core.graphs.reading.listing import Listing
+from ising_core.graphs.reading.records import Record, Records
+from ising_core.inputs import IsingError
+
+# A comment, or a key with its value or opening bracket, or anything else, such as a closing bracket.
+_GML = re.compile(r'\s*(?:#.*|([A-Za-z_][\w.-]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)|(\S))')
+_SPELLINGS = {"from": "source", "to": "target", "key": "id", "links": "edges", "vertices": "nodes"}
+_KEYS = ("source", "target", "id", "nodes", "edges", "graph", "elements", "adjacency")
+
+
+def read_gml(file: File, weight: str | None) -> Listing:
+    """The listing of a GML file, whether or not it has labels or admits to repeated edges."""
+    records = Records(file.name, "GML")
+    lists = {"node": records.nodes, "edge": records.edges}
+    inside: list[Record] = [{}]
+    item = inside[0]
+    for match in _GML.finditer(file.text):
+        key, value, other = match.groups()
+        if value == "[":
+            if len(inside) == 2 and key.lower() in lists:
+                lists[key.lower()].append(item := {})
+            elif len(inside) == 1 and records.nodes and key.lower() == "graph":
+                raise _gml_error(file, match.end(), "a second graph starts. Keep one to a file")
+            else:
+                item = item if key == "graphics" else {}  # which holds a node's x and y
+            inside.append(item)
+        elif value:
+            if len(inside) == 3 or key in ("x", "y"):
+                item[key.lower()] = html.unescape(value[1:-1]) if value[0] == '"' else value
+        elif other == "]" and len(inside) > 1:
+            inside.pop()
+            item = inside[-1]
+        elif other:
+            raise _gml_error(file, match.end(), f"{other!r} is not where GML allows it. Mend the line")
+    if len(inside) > 1:
+        raise _gml_error(file, len(file.text), "the file ends inside a bracket. Check that it is whole")
+    return records.listing(weight)
+
+
+def _gml_error(file: File, position: int, fault: str) -> IsingError:
+    line = file.text.count("\n", 0, position) + 1
+    return IsingError(f"Line {line:,} of {file.name}: {fault}.")
+
+
+def read_json(file: File, weight: str | None) -> Listing:
+    """The listing of node-link JSON, as NetworkX, d3, Cytoscape, vis.js and graphology write it."""
+    with damaged(file.name, "JSON"):
+        document = json.loads(file.text)
+    nodes, edges = _lists(document, file.name)
+    records = Records(file.name, "node-link JSON", [_node(node) for node in nodes])
+    for number, edge in enumerate(edges, 1):
+        if not isinstance(edge, dict):
+            raise IsingError(f'Edge number {number:,} of {file.name} must be {{"source": …, "target": …}}.')
+        records.edges.append(edge if "source" in edge and "attributes" not in edge else _flat(edge))
+    by_position = _ends_are_positions(records)
+    for place, node in enumerate(records.nodes):
+        if by_position:
+            node.setdefault("name", node.get("id"))
+        node["id"] = place if by_position else _identity(node)
+    for edge in records.edges:
+        for end in ("source", "target"):
+            if type(value := edge.get(end)) is not str:
+                edge[end] = _identity(value)
+    return records.listing(weight)
+
+
+def _lists(document: Any, name: str) -> tuple[list[Any], list[Any]]:
+    """The nodes and the edges, wherever the writer put them."""
+    if isinstance(document, list):
+        document = {"edges": document}
+    parts = _respelled(document) if isinstance(document, dict) else {}
+    if "edges" not in parts and (inner := parts.get("elements") or parts.get("graph")):
+        return _lists(inner, name)
+    nodes, edges = parts.get("nodes", []), parts.get("edges")
+    if isinstance(nodes, dict):
+        nodes = [{**_node(node), "id": key} for key, node in nodes.items()]
+    if not isinstance(nodes, list) or not isinstance(edges, list):
+        raise IsingError(f'{name} is JSON, but no graph: it needs a list of "links" or "edges".')
+    return nodes, edges
+
+
+def _respelled(item: Record) -> Record:
+    usual = {key: _SPELLINGS.get(key.lower(), key.lower()) for key in item}
+    return {usual[key] if usual[key] in _KEYS and usual[key] not in item else key: item[key] for key in item}
+
+
+def _flat(item: Record) -> Record:
+    """An item with the attributes that some writers nest."""
+    for key in ("data", "attributes", "metadata", "position"):
+        if isinstance(item.get(key), dict):
+            item = item[key] | {name: value for name, value in item.items() if name != key}
+    return _respelled(item)
+
+
+def _node(node: Any) -> Record:
+    flat = _flat(node) if isinstance(node, dict) else {"id": node}
+    if isinstance(place := flat.get("pos"), list) and len(place) == 2:
+        flat["x"], flat["y"] = place
+    return flat
+
+
+def _identity(value: Any) -> str | None:
+    """A node, or an edge's end, as text. d3 replaces an end with its node once it has run."""
+    if isinstance(value, dict):
+        value = next((value[key] for key in ("id", "name", "label", "index") if key in value), None)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return None if value is None else str(value)
+
+
+def _ends_are_positions(records: Records) -> bool:
+    """d3's edges may count the nodes from 0 instead of naming them."""
+    ends = (edge.get(end) for edge in records.edges for end in ("source", "target"))
+    ids = [node.get("id") for node in records.nodes]
+    named = any(name is not None and str(name).lstrip("-").isdigit() for name in ids)
+    return bool(ids) and not named and all(type(end) in (int, float) for end in ends)
