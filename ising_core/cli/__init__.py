@@ -51,6 +51,9 @@ class _Commands(click.Group):
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--reduction", metavar="FILE.py:FUNCTION", help="Show your own reduction on the Debug page.")
+@click.option(
+    "--lessons", type=click.Path(exists=True, file_okay=False), help="A folder of your own lessons."
+)
 @click.version_option(package_name="ising-worlds")
 @click.pass_context
 def main(context: click.Context, /, **options: Any) -> None:

@@ -61,9 +61,11 @@ def to_link(setup: Setup, *, with_step: bool = True) -> str:
     return urlencode(query | ({"step": str(setup.step)} if with_step else {}))
 
 
-def from_link(link: str) -> Setup:
+def from_link(link: str, vet: Callable[[Setup], Setup] = Setup.checked) -> Setup:
     """The set-up of a whole address, or of its query. A bad value is an error that names it."""
-    setup, problems = read_query(dict(parse_qsl(link.strip().partition("#")[0].rpartition("?")[2], True)))
+    setup, problems = read_query(
+        dict(parse_qsl(link.strip().partition("#")[0].rpartition("?")[2], True)), vet
+    )
     if problems:
         raise IsingError(" ".join(problems))
     return setup

@@ -14,6 +14,8 @@ from ising_core.ui.jobs import remember
 from ising_core.ui.projector import Projector
 from ising_core.ui.session import Session, current
 
+TOUR_BAR = 100  # pixels
+
 
 @dataclass(frozen=True)
 class Click:
@@ -92,7 +94,8 @@ def mount_player(
     **look: Any,
 ) -> None:
     """Put a player on the page with this reply, and hand on what its next request says."""
-    projector, lesson = projector_of(key), current().lesson
+    projector, session = projector_of(key), current()
+    tour = session.tour
 
     def on_ask(ask: Ask) -> None:
         projector.note(ask)
@@ -100,13 +103,17 @@ def mount_player(
             on_step(projector.shown)
         for message in ask["messages"]:
             try:
-                on_message(message)
+                if "tour" in message and tour:
+                    tour.obey(message["tour"])
+                    session.outdated = True
+                else:
+                    on_message(message)
                 projector.problem = ""
             except IsingError as error:
                 projector.problem = str(error)
 
     look = {"beside": False, "clickable": False, "notice": "", **look}
-    look |= {"reserve": reserve + (lesson.height if lesson else 0), "banner": lesson.banner if lesson else ""}
+    look |= {"reserve": reserve + (TOUR_BAR if tour else 0), "banner": tour and tour.banner()}
     data = projector.channel.pack(reply | {"look": look, "problem": projector.problem})
     projector.channel.mount("player", key, data, on_ask)
 

@@ -15,6 +15,7 @@ from ising_core.graphs.recipes import Recipe
 from ising_core.inputs import IsingError, Progress, Spins
 from ising_core.model import Model
 from ising_core.ui.drawing import Drawing, is_drawing
+from ising_core.ui.tour import Tour
 from ising_core.worlds import State
 
 MAX_NODES = 2**21
@@ -32,7 +33,7 @@ class Session:
         self.kind = "lattice"  # which of the sidebar's ways to a graph is open
         self.recipes = {"lattice": DEFAULT_RECIPE, "named": Recipe("karate")}  # the last of each kind
         self.drawing = Drawing()
-        self.lesson: Any = None
+        self.tour: Tour | None = None
         self.problem = ""  # shown once, at the top of the page
         self.outdated = False  # whether something changed since the whole page last ran
         self._before: tuple[Movie, int] | None = None  # what Cancel goes back to

@@ -1,32 +1,16 @@
 """What every page has: the navigation, the viewer's session, the sidebar and the address."""
 
-from typing import NamedTuple
-
 import streamlit as st
 
 from ising_core.formats.links import address, read_query
 from ising_core.ui.components import read_web
+from ising_core.ui.pages import PAGES
+from ising_core.ui.pages import go_to as go_to
 from ising_core.ui.session import Session, current, showable
 from ising_core.ui.sidebar import sidebar
 from ising_core.ui.site import SITE
 from ising_core.ui.text import show_problem
-
-
-class Page(NamedTuple):
-    script: str
-    title: str
-
-
-PAGES = {
-    "worlds": Page("app.py", "Three worlds"),
-    "lessons": Page("pages/1_Lessons.py", "Lessons"),
-    "step": Page("pages/2_Step_through.py", "Step through"),
-    "debug": Page("pages/3_Debug.py", "Debug"),
-    "perfect": Page("pages/4_Perfect_sampling.py", "Perfect sampling"),
-    "partition": Page("pages/5_Partition_function.py", "Partition function"),
-    "markov": Page("pages/6_Markov_fields.py", "Markov fields"),
-    "tune": Page("pages/7_Tune.py", "Tune"),
-}
+from ising_core.ui.tour_bar import arrive, tour_bar
 
 
 def open_page(name: str) -> Session:
@@ -41,6 +25,8 @@ def open_page(name: str) -> Session:
         st.session_state["session"] = session
     session = current()
     session.outdated = False
+    if session.tour and not session.tour.arrived:
+        arrive(session, session.tour, name)
     _navigation(name, wide_sidebar=session.kind == "draw")
     with st.sidebar:
         sidebar(session, with_dials=name != "worlds")
@@ -50,15 +36,12 @@ def open_page(name: str) -> Session:
         if problem := session.problem:
             show_problem(problem)
             session.problem = ""
+        if session.tour and name != "lessons":
+            tour_bar(session, session.tour)
     if session.kind == "draw" and session.drawing.graph is None:
         st.info("Click on the board in the sidebar to add a node, and drag between nodes to join them.")
         st.stop()
     return session
-
-
-def go_to(name: str) -> None:
-    """Leave for another page. It cannot be called in a widget's callback."""
-    st.switch_page(PAGES[name].script)
 
 
 def write_address(session: Session) -> None:

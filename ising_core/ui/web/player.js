@@ -26,6 +26,7 @@ class Player {
     parts.cancel.onclick = () => this.tell({ cancel: true });
     parts.present.onclick = () => this.present();
     parts.fit.onclick = () => this.stage.zoomBy(0);
+    parts.banner.onclick = ({ target }) => target.dataset.tour && this.tell({ tour: target.dataset.tour });
     parts.aside.onclick = ({ target }) => {
       const action = target.closest("[data-action]")?.dataset.action;
       if (action) this.tell({ action });
@@ -78,7 +79,11 @@ class Player {
     this.root.classList.toggle("clickable", clickable);
     this.stage.clickable = clickable;
     setText(this.parts.notice, notice);
-    setText(this.parts.banner, banner);
+    this.parts.banner.hidden = !banner;
+    if (!banner) return;
+    for (const name of ["look", "question"]) setText(this.parts[name], banner[name]);
+    this.parts.previous.disabled = banner.first;
+    this.parts.next.disabled = banner.last;
   }
 
   showBusy(busy) {

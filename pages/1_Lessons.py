@@ -1,0 +1,3 @@
+from ising_core.ui import lessons_page
+
+lessons_page.show()
