@@ -183,7 +183,7 @@ def _ferromagnet(model: Model) -> tuple[Graph, float]:
 
 def _require_feasible(graph: Graph, error: float) -> None:
     """Refuse what would take days even with no autocorrelation."""
-    rungs = min(np.linalg.norm(np.tanh(graph.weights)), math.sqrt(graph.n)) / 2
+    rungs = min(float(np.linalg.norm(np.tanh(graph.weights))), math.sqrt(graph.n)) / 2
     least = rungs * math.sqrt((graph.n + len(graph.edges)) / MAX_WORK)
     if error < least:
         raise IsingError(

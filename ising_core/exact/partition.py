@@ -20,7 +20,7 @@ from ising_core.worlds import NO_SUBGRAPH, WORLDS
 
 _FEW_FLIPS = 10  # listing so few states is quicker than loading compiled code
 _QUICK_ENTRIES = 2**24
-_QUICK_EDGES = 2**14
+_QUICK_EDGES = 2**15
 
 
 def log_partition(model: Model, *, world: str = "spins", method: str | None = None) -> float:
@@ -80,7 +80,7 @@ def exact_method(model: Model, *, quick: bool = False) -> str | None:
     if can_enumerate(model, most=_FEW_FLIPS):
         return "enumeration"
     size = len(model.edges)
-    if (not quick or size <= 16 * _QUICK_EDGES) and can_eliminate(model, most=_QUICK_ENTRIES):
+    if (not quick or size <= 8 * _QUICK_EDGES) and can_eliminate(model, most=_QUICK_ENTRIES):
         return "elimination"
     if quick:
         return "kac-ward" if size <= _QUICK_EDGES and kac_ward.embed(model) else None

@@ -35,8 +35,7 @@ def _step(clock: Clock, key: int, layout: Layout, tanh: Odds, odd: Bytes, subgra
     low, high = layout.ends[slot, 0], layout.ends[slot, 1]
     more_odd = 2 - 2 * np.int64(odd[low] + odd[high])
     pair = float(layout.nodes * layout.nodes)  # 1 / μ²
-    gain, loss = (1.0, chance(tanh, slot)) if subgraph[slot] else (chance(tanh, slot), 1.0)
-    gain, loss = gain * (pair if more_odd < 0 else 1), loss * (pair if more_odd > 0 else 1)
+    gain, loss = toggle_odds(subgraph[slot], chance(tanh, slot), more_odd, pair)
     accepted = uniform(key, clock.coin + 1) * loss < gain
     note(clock, log, TOGGLE, low, high, min(gain / loss, 1.0), accepted)
     if accepted:
@@ -44,3 +43,10 @@ def _step(clock: Clock, key: int, layout: Layout, tanh: Odds, odd: Bytes, subgra
         odd[low] ^= 1
         odd[high] ^= 1
         clock.odd += more_odd
+
+
+@helper
+def toggle_odds(chosen: bool, tanh_beta: float, more_odd: int, pair: float) -> tuple[float, float]:
+    """The weights after and before an edge is toggled, in proportion. ``pair`` is ``1 / μ²``."""
+    gain, loss = (1.0, tanh_beta) if chosen else (tanh_beta, 1.0)
+    return gain * (pair if more_odd < 0 else 1), loss * (pair if more_odd > 0 else 1)

@@ -3,6 +3,7 @@
 from ising_core.inputs import Flags, Floats, Indices
 from ising_core.kernels.coins import uniform
 from ising_core.kernels.compiling import kernel
+from ising_core.kernels.jerrum_sinclair import toggle_odds
 
 
 @kernel
@@ -22,16 +23,14 @@ def score_odd_nodes(
     for node in range(len(odd)):
         pairs += odd[node]
     pairs //= 2
-    penalties = (mu**-2, 1.0, mu**2)
     for row in range(len(means)):
         forward = backward = 0.0
         for _ in range(steps):
             edge = int(uniform(key, coin) * len(edges))
             first, second = edges[edge, 0], edges[edge, 1]
             change = 1 - odd[first] - odd[second]
-            # Metropolis, with the edge's λ on the side where it is chosen.
-            now, then = (tanh_beta[edge], 1.0) if chosen[edge] else (1.0, tanh_beta[edge])
-            accept = uniform(key, coin + 1) * now < then * penalties[change + 1]
+            gain, loss = toggle_odds(chosen[edge], tanh_beta[edge], 2 * change, 1 / (mu * mu))
+            accept = uniform(key, coin + 1) * loss < gain
             chosen[edge] ^= accept
             odd[first] ^= accept
             odd[second] ^= accept

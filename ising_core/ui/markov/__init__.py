@@ -1,0 +1,1 @@
+"""The Markov fields page: a module for each view."""

@@ -1,0 +1,1 @@
+"""The Partition function page: a module for each view."""

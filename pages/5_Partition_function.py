@@ -1,0 +1,3 @@
+from ising_core.ui.partition import page
+
+page.show()

@@ -1,0 +1,3 @@
+from ising_core.ui.markov import page
+
+page.show()
