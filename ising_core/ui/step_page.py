@@ -115,7 +115,7 @@ def _story(session: Session, view: str, controls: Any) -> None:
     )
     editable = view not in METHODS or METHODS[view].world == "spins"
     if reel:
-        player(KEY, reel, reserve=290, beside=True, on_click=on_click if editable else None, on_action=desk.force)
+        player(KEY, reel, reserve=250, beside=True, on_click=on_click if editable else None, on_action=desk.force)
         st.caption(f"It starts from the main page’s frame. {HINTS[world] * editable}")
 
 

@@ -111,7 +111,7 @@ class Comparison:
     def resolution(self) -> float:
         """The error in any one node's or edge's probability that would be seen nine times in ten."""
         family = self.families.get("variables")
-        return min(self._threshold(family) * float(family.gaps.errors.max()), 1) if family else 0.0
+        return min((self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors.max()), 1) if family else 0.0
 
     @property
     def beta_resolution(self) -> float:
@@ -119,10 +119,11 @@ class Comparison:
         family, main = self.families["summaries"], self.reference.main
         scale = np.abs(scores(self.model, self.world))[~is_ghost_edge(self.model)].sum()
         slope = float(scale * self.reference.mean((main - self.reference.mean(main)) ** 2))
-        return self._threshold(family) * float(family.gaps.errors[0]) / slope if slope > 1e-20 else math.inf
+        return (self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors[0]) / slope if slope > 1e-20 else math.inf
 
-    def _threshold(self, family: Family) -> float:
-        return _NINE_IN_TEN - float(ndtri(FALSE_ALARM / len(self.families) / len(family.gaps.sigmas) / 2))
+    def threshold(self, family: Family) -> float:
+        """The sigmas past which one of a family's statistics fails."""
+        return -float(ndtri(FALSE_ALARM / len(self.families) / len(family.gaps.sigmas) / 2))
 
     def _gaps(self, observed: Moments, expected: Moments) -> Gaps:
         return gaps(observed, expected, **self._floors)

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -20,6 +21,7 @@ Reduction: TypeAlias = Callable[[Model, Any, Callable[[float], bool]], Any]
 T = TypeVar("T")
 
 MAX_COINS = 200_000  # in one run, on a graph of a few edges
+MOST_WATCHED = 2000  # coins
 PATIENCE = 3.0  # seconds for one run
 _POLL = 0.05
 _ROUNDING = 1e-12
@@ -33,7 +35,8 @@ class Stop(BaseException):
 class Run:
     """A start, each coin's probability and outcome, and what came of them.
 
-    ``places`` holds the file and line that asked for each coin. ``fault`` is None, "exception", "illegal",
+    ``places`` holds the file and line that asked for each coin, and after ``play``, ``numbers`` holds that
+    function's numeric variables just then. ``fault`` is None, "exception", "illegal",
     "randomness" or "endless", and ``trouble`` then says what happened.
     """
 
@@ -42,6 +45,7 @@ class Run:
     chances: list[float] = field(default_factory=list)
     heads: list[bool] = field(default_factory=list)
     places: list[tuple[str, int]] = field(default_factory=list)
+    numbers: list[dict[str, float]] = field(default_factory=list)
     result: Any = None
     fault: str | None = None
     trouble: str = ""
@@ -53,8 +57,8 @@ class Run:
 class Runner(Generic[T]):
     """Calls a function from a thread of its own, so that a call that never returns can be given up."""
 
-    def __init__(self, fn: Reduction, *, seed: int = 0) -> None:
-        self.fn = fn
+    def __init__(self, fn: Reduction, *, seed: int = 0, watch: bool = False) -> None:
+        self.fn, self.watch = fn, watch
         self.random = random.Random(seed)
         self.done = 0.0  # the job's share, for the waiting thread to pass on
         self.current: Run | None = None
@@ -91,6 +95,9 @@ class Runner(Generic[T]):
             chances.append(chance)
             heads.append(outcome)
             places.append((caller.f_code.co_filename, caller.f_lineno))
+            if self.watch and count < MOST_WATCHED:
+                values = caller.f_locals.items()
+                run.numbers.append({name: value for name, value in values if isinstance(value, Real)})
             return outcome
 
         return coin
@@ -129,9 +136,9 @@ class Runner(Generic[T]):
         return ""
 
 
-def play(fn: Reduction, model: Model, start: NDArray[Any], forced: Sequence[bool] = ()) -> Run:
-    """One run, which is given up if it does not end."""
-    runner: Runner[Run] = Runner(fn)
+def play(fn: Reduction, model: Model, start: NDArray[Any], forced: Sequence[bool] = (), *, seed: int = 0) -> Run:
+    """One run to be watched, which is given up if it does not end."""
+    runner: Runner[Run] = Runner(fn, seed=seed, watch=True)
     return runner.supervise(lambda: runner.run(model, start, forced))
 
 

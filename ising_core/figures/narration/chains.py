@@ -100,9 +100,9 @@ class Replay:
     def beat(self, line: int | None, caption: str, *marks: Mark, toss: Toss | None = None) -> Beat:
         state, title = self.state.copy(), TITLES[self.world]
         if self.world == "spins":
-            grown = np.isin(np.arange(len(self.model.edges)), self.grown) if self.cluster else None
+            grown = np.isin(np.arange(len(self.model.edges)), self.grown) if self.method == "wolff" else None
             note = f"ringed: a cluster of {len(self.cluster):,}" if self.cluster else f"{(state > 0).sum():,} up"
-            panel = Panel(title, note, spins=state, subgraph=grown, marks=[Mark("good", list(self.cluster)), *marks])
+            panel = Panel(title, note, spins=state, bonds=grown, subgraph=grown, marks=[Mark("good", list(self.cluster)), *marks])
         elif self.world == "bonds":
             ranks, count = cluster_ranks(self.model, state)
             panel = Panel(title, counted(count, "cluster"), bonds=state, clusters=ranks, marks=marks)
@@ -123,7 +123,7 @@ class Replay:
         return "the ghost" if node == self.model.n else f"node {self.model.node_name(node)}"
 
     def _seed(self, move: Move) -> Beat:
-        self.cluster, self.grown = [move.node], []
+        self.cluster = [move.node]
         return self.beat(0, f"A new cluster starts at {self._name(move.node)}, picked at random.", Mark("focus", [move.node]))
 
     def _grow(self, move: Move) -> Beat:
@@ -140,7 +140,7 @@ class Replay:
             self.state[self.cluster] *= -1
             caption = f"No edge is left to try, so the cluster of {counted(len(self.cluster), 'node')} flips whole."
         beat = self.beat(3, caption)
-        self.cluster = []
+        self.cluster, self.grown = [], []
         return beat
 
     def _turn(self, node: int, turns: bool) -> tuple[Mark, str]:

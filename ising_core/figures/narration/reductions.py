@@ -86,11 +86,12 @@ class _Teller:
         bonds, note = steps.after & decided, f"{counted(steps.after[:upto].sum(), 'bond')} open"
         marks = [] if more["line"] in (0, 3) else lit(upto - 1, bool(bonds[upto - 1]))
         if steps.source == "spins":
-            panel = Panel("Spins → random cluster", note, spins=steps.before, subgraph=bonds, marks=marks)
+            waiting, note = steps.used & ~decided, f"faint: satisfied, to come · bold: {note}"
+            panel = Panel("Spins → bonds", note, spins=steps.before, bonds=waiting, subgraph=bonds, marks=marks)
         else:
             opened = Mark("info", edges=np.flatnonzero(bonds), style="glow")
             note = f"bold: the subgraph · blue: {note}"
-            panel = Panel("Subgraph → random cluster", note, subgraph=steps.before, marks=[opened, *marks])
+            panel = Panel("Subgraph → bonds", note, subgraph=steps.before, marks=[opened, *marks])
         worlds, tally = replace(self.given, bonds=bonds, decided=decided), self.tally(rule, len(decided), "edge")
         return Beat(program, panel=panel, caption=caption, worlds=worlds, tally=tally, **more)
 
@@ -131,7 +132,7 @@ class _Teller:
         def beat(line: int, caption: str, cluster: Any = (), toss: Toss | None = None) -> Beat:
             spins, marks = steps.after * known, [Mark("focus", cluster)]
             note = f"{int(known.sum()):,} of {counted(model.n, 'spin')} decided"
-            panel = Panel("Random cluster → spins", note, spins=spins, subgraph=steps.before, marks=marks)
+            panel = Panel("Bonds → spins", note, spins=spins, bonds=steps.before, subgraph=steps.before, marks=marks)
             if line == 0:
                 panel = replace(panel, spins=None, subgraph=None, bonds=steps.before, clusters=cluster_ranks(model, steps.before)[0])
             worlds = replace(self.given, spins=spins, decided=(with_ghost(spins)[model.edges] != 0).all(axis=1))
