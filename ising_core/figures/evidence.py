@@ -91,7 +91,7 @@ def _side_by_side(
     def mark(values: Floats, chosen: NDArray[Any], colour: str, dashed: bool = False) -> Mark:
         on_edges, on_nodes = np.split(chosen, [len(edges)])
         shown = np.r_[values[len(edges) :][on_nodes], values[: len(edges)][on_edges]]
-        texts = [f"{value:.2f}" for value in shown] if len(values) <= MOST_WRITTEN else []
+        texts = [f"{value:.3f}" for value in shown] if len(values) <= MOST_WRITTEN else []
         return Mark(colour, nodes[on_nodes], edges[on_edges], "dashed" if dashed else "solid", shown.tolist(), texts)
 
     fine = "undecided"

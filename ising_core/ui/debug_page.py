@@ -164,7 +164,7 @@ def _reduction(session: Session, row: DeltaGenerator) -> None:
     except IsingError as error:
         show_problem(error)
         return
-    row.markdown(plain(f"{path.name}:{function}"))
+    row.markdown(plain(f"{path.name}:{function}"), width="content")
 
     def work(progress: Progress) -> tuple[Reduction, ReductionReport]:
         fn = load_reduction(name)

@@ -25,7 +25,7 @@ _HOUSE = Graph(
     positions=[(0, 0), (1, 0), (1, 1), (0, 1), (0.5, 1.7)],
 )
 # A model that is small enough to list, and on which every fault shows.
-SHOWCASE = Model(_HOUSE, beta=0.6, field={0: 0.5, 4: 0.5})
+SHOWCASE = Model(_HOUSE, beta=0.6, field={0: 0.5, 3: 0.5})
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A run of a function in Python, a coin at a time, beside its own source."""
 
 import linecache
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
@@ -53,6 +54,6 @@ def _source(file: str, line: int, *, lit: bool = True) -> str:
     outer = [k for k, text in enumerate(lines) if text[:1].strip()]
     first = max([line - 1 - LINES_AROUND, 0, *(k for k in outer if k < line)])
     last = min([first + 2 * LINES_AROUND + 2, *(k for k in outer if k >= line)])
-    shown = "\n".join(lines[first:last]).rstrip().split("\n")
+    shown = textwrap.dedent("\n".join(lines[first:last])).rstrip().split("\n")
     code = listing(shown, line - 1 - first if lit else None, first=first + 1)
     return f'<div style="font:.72em/1.35 \'Source Code Pro\',monospace">{code}</div>'
