@@ -31,6 +31,12 @@ class State:
         subgraph = None if self.subgraph is None else self.subgraph[rows]
         return State(self.model, self.spins[rows], self.bonds[rows], subgraph)
 
+    def _repr_png_(self) -> bytes | None:
+        """In a notebook, one draw shows its three panels. A stack prints its line."""
+        from ising_core.figures.plots import picture_bytes, plot
+
+        return picture_bytes(plot(self), "png", dpi=130) if self.spins.ndim == 1 else None
+
     def __repr__(self) -> str:
         count = f"{len(self.spins):,} draws" if self.spins.ndim > 1 else "one draw"
         return f"<State: {count} of {self.model.n:,} spins and {len(self.model.edges):,} edges>"

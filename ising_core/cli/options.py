@@ -28,6 +28,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "karate, les-miserables, petersen, complete, tree, random-regular or erdos-renyi.",
     },
     "graph": {"type": _FILE, "help": "Your own graph: a table, GraphML, GEXF, GML, Pajek, JSON, ..."},
+    "setup": {"type": _FILE, "help": "A set-up that the app saved."},
+    "link": {"metavar": "URL", "help": "A link from the app. It is read, never visited."},
     "size": {"metavar": "N", "help": "A lattice's side (16, or 8x12), or a named graph's nodes."},
     "periodic": {"is_flag": True, "help": "Wrap the lattice around."},
     "degree": {"type": int, "help": "The (mean) degree of a random graph."},
@@ -52,6 +54,8 @@ _SOURCES = {
     "lattice": ("size", "periodic", "couplings", "graph_seed"),
     "named": ("size", "degree", "weighted", "couplings", "graph_seed"),
     "graph": (*_READER, "couplings", "graph_seed"),
+    "setup": (),
+    "link": (),
 }
 _SETTINGS = ("beta", "field", "seed")
 
@@ -87,11 +91,23 @@ def _setup(given: dict[str, Any], *, needs_beta: bool) -> Setup:
     value = given.pop(kind)
     for name in given.keys() - _SOURCES[kind]:
         raise click.UsageError(f"{_flag(name)} does not go with {_flag(kind)}. Leave it out.")
+    if kind in ("setup", "link"):
+        return dataclasses.replace(_saved(kind, value), **settings).checked()
     if needs_beta and "beta" not in settings:
         raise click.UsageError("Give the inverse temperature, such as --beta 0.44.")
     from ising_core.formats.setup import Setup
 
     return Setup(_read(value, given) if kind == "graph" else _recipe(kind, value, given), **settings)
+
+
+def _saved(kind: str, value: str) -> Setup:
+    from pathlib import Path
+
+    from ising_core.files import read_file
+    from ising_core.formats.links import from_link
+    from ising_core.formats.saved import from_json
+
+    return from_link(value) if kind == "link" else from_json(read_file(Path(value)).data)
 
 
 def _recipe(kind: str, name: str, given: dict[str, Any]) -> Recipe:

@@ -27,11 +27,16 @@ class Samples(NamedTuple):
     world: str
 
 
+def require_world(model: Model, world: str) -> None:
+    """Refuse a world in which the model has no draws."""
+    if require_choice(world, WORLDS, "world") == "subgraph":
+        model.require_balanced(NO_SUBGRAPH)
+
+
 def samples_bytes(draws: State, kind: str, *, world: str = "spins") -> bytes:
     """A file of draws. CSV holds one world under named columns, and NPZ holds all three."""
     model, buffer = draws.model, io.BytesIO()
-    if require_choice(world, WORLDS, "world") == "subgraph":
-        model.require_balanced(NO_SUBGRAPH)
+    require_world(model, world)
     if require_choice(kind, KINDS, "kind of file") == "csv":
         return _header(column_names(model, world)) + _rows(np.atleast_2d(getattr(draws, world)))
     arrays: dict[str, Any] = {

@@ -66,7 +66,7 @@ def _pivot_mds(distances: Floats, rng: np.random.Generator) -> Floats:
 def _by_stress(links: csr_array, rounds: int, rng: np.random.Generator) -> Floats:
     wanted = dijkstra(links, unweighted=True)
     # An edge between hubs is longer, which leaves room for their neighbours.
-    reach = np.maximum(np.diff(links.indptr), 2) ** 0.25 / 2**1.25
+    reach = np.maximum(np.diff(links.indptr), 2) ** 0.5 / 2**1.5
     wanted = dijkstra(np.where(wanted == 1, reach[:, None] + reach, 0))
     pull = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
     solve = np.linalg.inv(np.diag(pull.sum(axis=1)) - pull + 1 / len(pull))

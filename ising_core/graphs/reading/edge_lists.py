@@ -106,10 +106,8 @@ def _end_columns(table: Table) -> list[int]:
     if not table.header:
         return [0, 1]
     if ends := _named_ends(table.header) or _paired_ends(table.header):
-        (
-            table.column([table.header[ends[0]]]),
-            table.column([table.header[ends[1]]]),
-        )  # each must be there once
+        for end in ends:
+            table.column([table.header[end]])  # refuses a name that two columns have
         return ends
     keys = [name_key(name) for name in table.header]
     others = [i for i, key in enumerate(keys) if key and key not in WEIGHT_NAMES]
