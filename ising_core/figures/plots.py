@@ -85,9 +85,7 @@ def new_figure(panels: int, theme: str, *, footing: bool = False) -> Figure:
     """Square axes in a row, with room for their headings, and for a line of text below if ``footing``."""
     below = FOOTING if footing else 0.04
     width, height = panels * PANEL, below + PANEL + HEADING
-    figure = Picture(
-        (width, height), facecolor=THEMES[require_choice(theme, THEMES, "theme")]["paper"]
-    )
+    figure = Picture((width, height), facecolor=THEMES[require_choice(theme, THEMES, "theme")]["paper"])
     for panel in range(panels):
         figure.add_axes(((panel + 0.02) / panels, below / height, 0.96 / panels, PANEL / height))
     return figure

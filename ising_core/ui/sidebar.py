@@ -14,6 +14,7 @@ from ising_core.graphs.recipes import COUPLINGS, Recipe
 from ising_core.ui.drawing import is_editable, on_board
 from ising_core.ui.editor import editor
 from ising_core.ui.session import Session
+from ising_core.ui.upload import upload
 from ising_core.ui.widgets import attempt, bound
 
 KINDS = {"lattice": "Lattice", "named": "Named graph", "draw": "Draw your own", "file": "Your own file"}
@@ -35,7 +36,7 @@ def sidebar(session: Session, *, with_dials: bool) -> None:
         if session.kind == "draw":
             editor(session)
         elif session.kind == "file":
-            st.caption("Upload")
+            upload(session)
         elif isinstance(source, Recipe):
             _recipe_controls(session, source)
     with st.container():

@@ -13,7 +13,6 @@ from ising_core.figures.script import SETUP_FILE, needs_setup_file, script
 from ising_core.formats.samples import KINDS, samples_bytes
 from ising_core.formats.saved import to_json
 from ising_core.formats.setup import Setup
-from ising_core.inputs import Progress, require_count
 from ising_core.sampling.chain import Chain
 from ising_core.sampling.draws import sample
 from ising_core.sampling.methods import METHODS
@@ -77,7 +76,9 @@ def _run(setup: Setup, _: State | None) -> None:
     look = _look(st.container(horizontal=True, wrap=False), setup)
     row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
     steps = row.number_input(f"Steps, from step {setup.step:,}", 1, MAX_FRAMES, 20)
-    speed = row.number_input("Steps a second", 0.01, float(MAX_SPEED), min(float(setup.speed), MAX_SPEED), 1.0, "%g")
+    speed = row.number_input(
+        "Steps a second", 0.01, float(MAX_SPEED), min(float(setup.speed), MAX_SPEED), 1.0, "%g"
+    )
     kind = row.selectbox("Format", list(filter(can_write, FILMS)), format_func=str.upper)
 
     def work(progress: Report) -> bytes:
@@ -91,7 +92,10 @@ def _run(setup: Setup, _: State | None) -> None:
 @st.dialog("Save draws", width="medium")
 def _draws(setup: Setup, seen: State | None) -> None:
     model, method = setup.model, Movie(setup).method
-    ways = ("Perfect draws, independent and exact", f"The next sweeps of {METHODS[method].title}, which are correlated")
+    ways = (
+        "Perfect draws, independent and exact",
+        f"The next sweeps of {METHODS[method].title}, which are correlated",
+    )
     perfect = st.radio("Draws", ways, int(model.frustrated), label_visibility="collapsed") == ways[0]
     row = st.container(horizontal=True, wrap=False)
     most = max(1, MOST_VALUES // (model.n + len(model.edges)))
@@ -108,7 +112,9 @@ def _draws(setup: Setup, seen: State | None) -> None:
     if draws := _on_request("draws", (setup, perfect, count), work, "Draw"):
         row = st.container(horizontal=True)
         for kind in KINDS:
-            _download(row, kind.upper(), partial(samples_bytes, draws, kind, world=world), f"ising-draws.{kind}")
+            _download(
+                row, kind.upper(), partial(samples_bytes, draws, kind, world=world), f"ising-draws.{kind}"
+            )
 
 
 def _on_request(key: str, identity: tuple[Any, ...], work: Callable[[Report], Any], label: str) -> Any:

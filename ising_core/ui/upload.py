@@ -51,7 +51,9 @@ class Upload:
         if self.listing is None:
             options = {name: value for name, value in self.choices.items() if name in _OF_LISTING}
             assert self.file
-            self.listing = read_listing(self._open(self.file), nodes=self.nodes and self._open(self.nodes), **options)
+            self.listing = read_listing(
+                self._open(self.file), nodes=self.nodes and self._open(self.nodes), **options
+            )
         scale = self.choices.get("scale", 1.0) * (-1 if self.choices.get("negate") else 1)
         return self.listing.graph(scale=scale, repeated=self.choices.get("repeated"))
 
@@ -62,11 +64,26 @@ class Upload:
 def upload(session: Session) -> None:
     """The whole box."""
     box: Upload = st.session_state.setdefault("upload", Upload())
-    _uploader("Graph file", box, box.bring, "An edge list or a matrix (CSV, TSV, text, xlsx), GraphML, GEXF, GML, Pajek, Matrix Market, JSON or Gset, gzipped or not.")
+    _uploader(
+        "Graph file",
+        box,
+        box.bring,
+        "An edge list or a matrix (CSV, TSV, text, xlsx), GraphML, GEXF, GML, Pajek, Matrix Market, JSON or Gset, gzipped or not.",
+    )
     row = st.container(horizontal=True, wrap=False, gap="xsmall")
     with row.popover("Paste", width="stretch"), st.form("paste", border=False):
-        st.text_area("Edges, a matrix or a file’s text", key="pasted", height=200, placeholder="Ann,Bo,2\nBo,Cy,1\nCy,Di,1\nDi,Ann,-1")
-        st.form_submit_button("Read it", on_click=lambda: box.bring("the pasted text", st.session_state["pasted"].encode(errors="replace")))
+        st.text_area(
+            "Edges, a matrix or a file’s text",
+            key="pasted",
+            height=200,
+            placeholder="Ann,Bo,2\nBo,Cy,1\nCy,Di,1\nDi,Ann,-1",
+        )
+        st.form_submit_button(
+            "Read it",
+            on_click=lambda: box.bring(
+                "the pasted text", st.session_state["pasted"].encode(errors="replace")
+            ),
+        )
     elsewhere = isinstance(session.setup.source, Recipe) or session.graph is session.drawing.graph
     if box.due or (box.graph and box.graph is not session.graph and elsewhere):
         _show(session, box)
@@ -122,7 +139,9 @@ def _report(session: Session, box: Upload) -> None:
 
 
 def _control(box: Upload, widget: Any, label: str, option: str, default: Any = None, **settings: Any) -> None:
-    bound(widget, label, box.choices.get(option, default), lambda value: box.choose(option, value), **settings)
+    bound(
+        widget, label, box.choices.get(option, default), lambda value: box.choose(option, value), **settings
+    )
 
 
 def _select(box: Upload, label: str, option: str, titles: dict[Any, str], default: Any = None) -> None:
