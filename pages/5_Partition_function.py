@@ -1,3 +1,3 @@
-from ising_core.ui.partition import page
+from ising_core.ui import partition_page
 
-page.show()
+partition_page.show()

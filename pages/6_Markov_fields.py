@@ -1,3 +1,3 @@
-from ising_core.ui.markov import page
+from ising_core.ui import markov_page
 
-page.show()
+markov_page.show()

@@ -64,7 +64,7 @@ def _frame(model: Model, census: Census, chosen: tuple[int, ...]) -> Frame:
         title, why = f"Ψ = {parts.signed(value)}", "Pick two or more edges to see whether they interact."
     elif value:
         title = f"Ψ = {parts.signed(round(value / math.log(2), 3))} × log 2"
-        why = "The last edge to close a cycle merges no clusters, and so keeps a factor 2. Only the whole cycle can tell."
+        why = "The edge that closes a cycle merges no clusters. Only the whole cycle can tell which it is."
     else:
         title, why = (
             "Ψ = 0",

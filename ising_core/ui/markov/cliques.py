@@ -1,9 +1,8 @@
 """Hide a node or add a three-spin term, and a new clique appears."""
 
-import math
 from html import escape
-from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import streamlit as st
 from scipy.special import logsumexp
@@ -12,7 +11,7 @@ from ising_core.exact.independence import check_markov_logs
 from ising_core.exact.markov import Potentials, implied_graph
 from ising_core.figures.frames import Frame, Mark, Panel, counted
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import Flags, Floats
+from ising_core.inputs import Floats
 from ising_core.model import Model
 from ising_core.ui.jobs import remember
 from ising_core.ui.markov import parts
@@ -21,6 +20,10 @@ from ising_core.ui.session import Session
 
 _CHANGES = {"hide": "Hide a node", "add": "Add a three-spin term"}
 _STRENGTH = 0.5
+_EFFECTS = {
+    "hide": "Summing a node out ties its neighbours together.",
+    "add": f"The log weight gains {_STRENGTH} times the product of the three spins.",
+}
 _MOST_HIDDEN = 3
 
 
@@ -39,63 +42,54 @@ def show(session: Session) -> None:
             nodes = parts.pick("Hidden:", key, names, lambda: [busiest], min(_MOST_HIDDEN, model.n - 1))
         else:
             nodes = parts.pick("On:", key, names, lambda: [0, model.n - 2, model.n - 1], 3)
-    frame = remember("cliques", (model, change, tuple(nodes)), lambda: _frame(model, logs, change, nodes))
-    picture("cliques", frame, beside=True, reserve=300, on_click=lambda click: parts.toggle(key, click.node))
+    frame, text = remember(
+        "cliques", (model, change, tuple(nodes)), lambda: _view(model, logs, change, nodes)
+    )
+    left, right = st.columns([5, 2])
+    with left:
+        picture("cliques", frame, reserve=300, on_click=lambda click: parts.toggle(key, click.node))
+    right.html(text)
 
 
 def _changed(logs: Floats, change: str, nodes: list[int]) -> Floats:
     """A hidden node keeps its axis, with one value, so that the others keep their numbers."""
     if change == "hide":
         return logsumexp(logs, axis=tuple(nodes), keepdims=True)
-    spins = [2 * axis - 1 for axis in np.indices(logs.shape, sparse=True)]
-    return logs + _STRENGTH * math.prod(spins[node] for node in nodes) if len(nodes) == 3 else logs
+    product = (2 * np.indices(logs.shape, np.int8)[nodes] - 1).prod(axis=0)
+    return logs + _STRENGTH * product if len(nodes) == 3 else logs
 
 
-def _frame(model: Model, logs: Floats, change: str, nodes: list[int]) -> Frame:
-    names, graph, joined = parts.node_names(model), model.graph, parts.joined_pairs(model)
-    changed = _changed(logs, change, nodes)
+def _view(model: Model, logs: Floats, change: str, nodes: list[int]) -> tuple[Frame, str]:
+    changed, names = _changed(logs, change, nodes), parts.node_names(model)
     before, after = parts.terms_of(logs), parts.terms_of(changed)
     fresh = [axes for axes in after if len(axes) > 1 and axes not in before]
-    added = sorted({pair for axes in fresh for pair in combinations(axes, 2)} - joined)
-    pairs = [*(tuple(sorted(pair)) for pair in graph.edges.tolist()), *added]
-    shifts = np.vstack([graph.shifts, np.zeros((len(added), 2))])
-    shown = Graph(graph.nodes, graph.edges.tolist() + added, positions=graph.positions, shifts=shifts)
-
-    def edges_of(terms: Potentials) -> Flags:
-        implied = set(map(tuple, implied_graph(terms, model.n).edges.tolist()))
-        return np.array([pair in implied for pair in pairs], bool)
-
-    largest = [axes for axes in fresh[::-1][:20] if not any(set(axes) < set(other) for other in fresh)]
-    chosen = Mark(
-        "alert" if change == "hide" else "focus", nodes, style="dashed" if change == "hide" else "solid"
-    )
-    marks = [
-        *(Mark("focus", axes, style="hull") for axes in largest),
-        Mark("focus", edges=range(len(joined), len(pairs))),
-        chosen,
-    ]
-    panels = [
-        Panel("Before", subgraph=edges_of(before), marks=[chosen]),
-        Panel("After", counted(len(added), "new edge"), subgraph=edges_of(after), marks=marks),
-    ]
+    frame = _frame(model, before, after, fresh, parts.ringed("alert", names, nodes))
     if change == "add" and len(nodes) < 3:
-        return Frame(Model(shown, 1), panels, aside="<p>Pick three nodes.</p>")
-    rows = [(parts.set_name(names, axes), parts.signed(after[axes].flat[-1])) for axes in fresh[::-1][:6]]
-    what = (
-        "Summing a node out ties its neighbours together."
-        if change == "hide"
-        else f"The log weight gains {_STRENGTH} times the product of the three spins."
-    )
-    table = (
-        parts.html_table([f"New potentials: {len(fresh):,}", "Ψ, all up"], rows)
-        if rows
-        else "<p>No set gains a potential.</p>"
-    )
-    witness = check_markov_logs(changed, Graph(model.n, graph.edges), atol=parts.tolerance(logs)).witness
-    verdict = (
-        "It is not Markov on the old graph. "
-        + parts.witness_text(witness, names, [("down", "up")[:size] for size in changed.shape])
-        if witness
-        else "The law is still Markov on the old graph."
-    )
-    return Frame(Model(shown, 1), panels, aside=f"<p>{what}</p>{table}<p>{escape(verdict)}</p>")
+        return frame, "<p>Pick three nodes.</p>"
+    rows = [(parts.set_name(names, axes), parts.signed(after[axes].flat[-1])) for axes in fresh[::-1][:5]]
+    table = parts.html_table([f"{len(fresh):,} new", "Ψ"], rows) if rows else "<p>No potential is new.</p>"
+    verdict = "The law is still Markov on the old graph."
+    old = Graph(model.n, model.graph.edges)
+    if witness := check_markov_logs(changed, old, atol=parts.tolerance(logs)).witness:
+        values = [("down", "up")[:size] for size in changed.shape]
+        verdict = f"The old graph no longer serves. {parts.witness_text(witness, names, values)}"
+    return frame, f"<p>{_EFFECTS[change]}</p>{table}<p>{escape(verdict)}</p>"
+
+
+def _frame(
+    model: Model, before: Potentials, after: Potentials, fresh: list[tuple[int, ...]], chosen: Mark
+) -> Frame:
+    """Both implied graphs, drawn on the model's graph with the new edges added."""
+    graph = model.graph
+    old, new = (nx.Graph(implied_graph(terms, model.n).edges.tolist()) for terms in (before, after))
+    added = sorted({tuple(sorted(pair)) for pair in new.edges} - parts.joined_pairs(model))
+    pairs, shifts = graph.edges.tolist() + added, np.vstack([graph.shifts, np.zeros((len(added), 2))])
+    cliques = [nodes for nodes in nx.find_cliques(new) if any(set(nodes).issuperset(axes) for axes in fresh)]
+    marks = [Mark("focus", nodes, style="hull") for nodes in cliques]
+    marks += [Mark("focus", edges=range(len(graph.edges), len(pairs))), chosen]
+    was, now = (np.array([links.has_edge(*pair) for pair in pairs], bool) for links in (old, new))
+    panels = [
+        Panel("Before", subgraph=was, marks=[chosen]),
+        Panel("After", counted(len(added), "new edge"), subgraph=now, marks=marks),
+    ]
+    return Frame(Model(Graph(graph.nodes, pairs, positions=graph.positions, shifts=shifts), beta=1), panels)

@@ -65,7 +65,9 @@ def _source() -> tuple[bytes, str]:
         st.button("Go back to the typed table", on_click=state.pop, args=("markov_file", None))
         return kept
     text = st.text_area("Type a table", EXAMPLE, 270, key="markov_text", persist_state="session")
-    st.file_uploader("Or upload one (CSV, text or Excel)", key="markov_upload", on_change=keep)
+    st.file_uploader(
+        "Or upload one (CSV, text or Excel)", key="markov_upload", on_change=keep, max_upload_size=10
+    )
     return text.encode(), "the typed table"
 
 
@@ -110,10 +112,8 @@ def _results(law: NamedLaw, terms: Potentials, values: pd.DataFrame) -> None:
         )
     left, right = top.columns(2)
     with left:
-        picture(
-            "own table", remember("own graph", (law, tuple(implied)), lambda: _frame(law, terms)), reserve=390
-        )
-    right.dataframe(values, hide_index=True, height=350)
+        picture("own table", remember("own graph", law, lambda: _frame(law, terms)), reserve=390)
+    right.dataframe(values, hide_index=True, height=350 if len(values) > 9 else "content")
     notes = [*law.notes, *[f"Only the first {_MOST_ROWS:,} values are listed."] * (len(values) == _MOST_ROWS)]
     if notes:
         st.caption(plain(" ".join(notes)))
@@ -123,6 +123,10 @@ def _frame(law: NamedLaw, terms: Potentials) -> Frame:
     edges, turns = implied_graph(terms, len(law.names)).edges, np.arange(len(law.names)) / len(law.names)
     circle = np.column_stack([np.sin(2 * np.pi * turns), np.cos(2 * np.pi * turns)])
     hulls = [Mark("focus", axes, style="hull") for axes in terms if len(axes) > 2][-3:]
-    marks = [*hulls, Mark("info", range(len(turns)), range(len(edges)))]
+    marks = [
+        *hulls,
+        Mark("info", edges=range(len(edges))),
+        parts.ringed("info", law.names, range(len(turns))),
+    ]
     panel = Panel("The implied graph", counted(len(edges), "edge"), marks=marks)
     return Frame(Model(Graph(law.names, edges, positions=circle), beta=1), [panel])

@@ -43,7 +43,7 @@ def _a_path(model: Model) -> list[int]:
 
 def _frame(model: Model, logs: Floats, subset: list[int]) -> tuple[Frame, str]:
     names, apart = parts.node_names(model), parts.strangers(subset, parts.joined_pairs(model))
-    marks = [Mark("info", subset, style="hull"), Mark("info", subset), Mark("alert", apart)]
+    marks = [Mark("info", subset, style="hull"), parts.ringed("info", names, subset), Mark("alert", apart)]
     panel = Panel(parts.set_name(names, subset), "not a clique" if apart else "a clique", marks=marks)
     if not subset:
         return Frame(model, [panel]), "<p>Click some nodes. The empty set's potential is log P(all down).</p>"
@@ -59,7 +59,7 @@ def _frame(model: Model, logs: Floats, subset: list[int]) -> tuple[Frame, str]:
     first, *others = (escape(names[node]) for node in order)
     if apart:
         why = (
-            f"Each row is the log odds of {first} given the rest. The two rows of a band differ only at "
+            f"Each row is ± the log odds of {first} given the rest. The rows of a band differ only at "
             f"{others[0]}, which is not a neighbour of {first}, so they cancel."
         )
     elif total:

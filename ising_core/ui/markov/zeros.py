@@ -17,16 +17,14 @@ _SQUARE = Model(Graph("ABCD", MOUSSOURIS_GRAPH.edges, positions=[(0, 1), (1, 1),
 
 
 def show(session: Session) -> None:
-    st.markdown("**Why does the theorem stop at zeros?** Its proof takes logs, and without them it is false.")
+    st.markdown("**Why does the theorem stop at zeros?** Its proof takes logs, and with zeros it can fail.")
     allowed, proof = remember("zeros", None, _frames)
     markov = "is" if check_markov(MOUSSOURIS_TABLE, MOUSSOURIS_GRAPH) else "is not"
-    st.markdown(
-        f"Moussouris's law has these eight states. Tested from the definition, it **{markov} Markov** on the square."
-    )
+    st.markdown(f"Moussouris's law has these eight states. By direct test, it **{markov} Markov** here.")
     picture("allowed", allowed)
     st.markdown(
-        "But it **does not factorise**. Each edge of this impossible state also occurs in a possible one, so no "
-        "edge's factor can be 0, and nor can their product."
+        "But it **does not factorise**. Each edge of this impossible state also occurs in a possible one, "
+        "so no edge's factor can be 0, and nor can their product."
     )
     left, right = st.columns([5, 3], gap="medium")
     with left:
@@ -41,7 +39,7 @@ def _frames() -> tuple[Frame, Frame]:
     def panel(title: str, state: Indices, *marks: Mark) -> Panel:
         return Panel(title, spins=(2 * state - 1).astype(np.int8), marks=marks)
 
-    proof = [panel("P = 0", zero, Mark("alert", edges=range(4)))]
+    proof = [panel("P = 0", zero, Mark("alert", edges=range(4), style="glow"))]
     for edge, ends in enumerate(_SQUARE.edges):
         alike = states[(states[:, ends] == zero[ends]).all(axis=1)][0]
         proof.append(panel(f"{_SQUARE.edge_name(edge)} occurs", alike, Mark("good", ends, [edge], "glow")))
@@ -56,6 +54,6 @@ def _zeros_of(model: Model) -> str:
     locks = int(np.isinf(model.couplings).sum())
     return (
         f"**The subgraph law has zeros.** {subgraph}.\n\n"
-        f"**So do locks and pins**, which forbid half of the spin states each. Your model has {locks or 'none'}.\n\n"
+        f"**So do locks and pins**, which forbid some spin states. Your model has {locks or 'none'}.\n\n"
         "Such a law has no potentials, although it may still factorise."
     )

@@ -11,6 +11,7 @@ from ising_core.ui.partition.parts import SMALL_LATTICES, can_list, state_panel
 from ising_core.ui.player import picture
 from ising_core.ui.session import Session
 from ising_core.ui.stand_in import model_or_stand_in
+from ising_core.ui.widgets import offer
 from ising_core.worlds import WORLDS
 
 _ACROSS = 7
@@ -18,7 +19,8 @@ _ACROSS = 7
 
 def show(session: Session) -> None:
     st.markdown("**Which states weigh most?** Each has its exact probability. ×4 means that four states tie.")
-    model = model_or_stand_in(session, _fits, "few enough states to list", SMALL_LATTICES)
+    spare = SMALL_LATTICES[bool(session.setup.field)]  # ghost edges multiply the bonds' states
+    model = model_or_stand_in(session, _fits, "few enough states to list", [spare])
     rows = with_progress("gallery", model, lambda report: _rows(model, report), "Weighing every state")
     for world in WORLDS if rows else ():
         label, row = st.columns([1, 11], vertical_alignment="center")
@@ -29,7 +31,9 @@ def show(session: Session) -> None:
         elif world == "subgraph" and model.frustrated:
             row.markdown("The model is frustrated, so this world has no law.")
         else:
-            row.markdown("This world has too many states to list.")
+            with row.container(horizontal=True, vertical_alignment="center"):
+                st.markdown("This world has too many states to list.", width="content")
+                offer(f"See the {world} of {spare[0]}", spare[1])
 
 
 def _fits(model: Model) -> bool:

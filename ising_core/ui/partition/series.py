@@ -38,7 +38,9 @@ def show(session: Session) -> None:
     left, right = st.columns(2)
     counts = {"title": "Even subgraphs (exact)", "scale": {"type": "log", "domainMin": 0.5, "nice": False}}
     left.vega_lite_chart(
-        table, _bars("Count", counts | {"axis": {"format": "~s", "tickCount": 4}}, 0.5, "info"), height=385
+        table,
+        _bars("Count", counts | {"axis": {"format": "~s", "tickCount": 4, "grid": False}}, 0.5, "info"),
+        height=385,
     )
     if "Probability" in table:
         shares = {"title": "Probability at this β (exact)", "axis": {"format": "%"}}

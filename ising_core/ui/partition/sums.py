@@ -43,7 +43,7 @@ def show(session: Session) -> None:
         st.markdown("**Do the three worlds give the same log Z?** Yes, up to a constant that needs no sum.")
         if not all(can_list(model, world) for world in WORLDS[: 2 if model.frustrated else 3]):
             small = Recipe("square", 3, couplings="glass" if model.frustrated else "ferro")
-            offer("Sum every state of a 3×3 lattice", small, field=0.0)
+            offer("Sum every state: 3×3, no field", small, field=0.0)
     sums = with_progress("sums", model, lambda report: _own_sums(model, report), "Summing")
     if sums is None:
         return
@@ -77,6 +77,8 @@ def _log_z_bonds(model: Model, sums: dict[str, Sum]) -> tuple[float | None, str]
     if "bonds" in sums:
         return sums["bonds"].log_z, "exact, from the bonds' sum"
     log_z, method = estimate.exact_log_z_bonds(model)
+    if "spins" in sums:
+        return log_z, "exact, from the spins' sum"
     return log_z, f"exact, by {METHOD_TITLES[method]}" if method else ""
 
 

@@ -1,4 +1,4 @@
-"""The page, and its views by name."""
+"""The Markov fields page, and its views by name."""
 
 from ising_core.ui.markov import bonds, cliques, own_table, potentials, subset, zeros
 from ising_core.ui.shell import open_page

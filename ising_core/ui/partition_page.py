@@ -1,4 +1,4 @@
-"""The page, and its views by name."""
+"""The Partition function page, and its views by name."""
 
 from ising_core.ui.partition import estimate, gallery, route, series, sums
 from ising_core.ui.shell import open_page
