@@ -35,7 +35,7 @@ def show() -> None:
 
 def _card(session: Session, lesson: Lesson, number: int) -> None:
     st.markdown(f"**{plain(lesson.title)}**")
-    st.markdown(plain(lesson.summary))
+    st.caption(plain(lesson.summary))
     for index, stop in enumerate(lesson.stops):
         st.button(
             plain(f"{index + 1}. {stop.title}"),

@@ -77,14 +77,14 @@ def _histogram(session: Session) -> None:
     seed, own = session.setup.seed, session.model
     small = 0 < len(own.edges) <= MAX_ENUMERATED and not own.frustrated
     model = own if small else UNEVEN_TRIANGLE
-    if small:
+    if small and not np.array_equal(own.couplings, UNEVEN_TRIANGLE.couplings):
         row = st.container(horizontal=True, vertical_alignment="center")
         row.caption(
             "Stopping early is not biased on a tree, and only slightly with even couplings.", width="content"
         )
         with row:
             offer("Use an uneven triangle", UNEVEN_TRIANGLE.graph, beta=1.0, field=0.0)
-    else:
+    elif not small:
         st.caption(
             f"This is an uneven triangle. Yours is used if it is balanced, with 1 to {MAX_ENUMERATED} edges."
         )
@@ -92,7 +92,7 @@ def _histogram(session: Session) -> None:
         "histogram", (model, seed), lambda progress: histogram_reel(model, seed, progress), "Drawing…"
     )
     if reel:
-        player("histogram", reel, reserve=520)
+        player("histogram", reel, reserve=480)
 
 
 def _time_to_meet(session: Session) -> None:

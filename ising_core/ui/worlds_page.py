@@ -12,6 +12,7 @@ from ising_core.graphs.recipes import largest_beta
 from ising_core.inputs import IsingError
 from ising_core.sampling.methods import METHODS
 from ising_core.ui.jobs import remember
+from ising_core.ui.pages import go_to
 from ising_core.ui.player import mount_player, projector_of, up_to_date
 from ising_core.ui.session import Session
 from ising_core.ui.shell import open_page, write_address
@@ -23,6 +24,9 @@ _compiled: set[str] = set()  # the methods that have made a sweep in this proces
 def show() -> None:
     open_page("worlds")
     _player()
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("Step through this frame"):
+            go_to("step")
 
 
 @st.fragment
@@ -55,7 +59,7 @@ def _player() -> None:
             session.step = step
 
     mount_player(
-        KEY, reply, lambda message: _obey(session, message), reserve=380, on_step=on_step, notice=movie.notice
+        KEY, reply, lambda message: _obey(session, message), reserve=300, on_step=on_step, notice=movie.notice
     )
     write_address(session)
 

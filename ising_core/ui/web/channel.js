@@ -44,9 +44,11 @@ export class Channel {
   }
 }
 
-// Streamlit calls a component again with each reply. The object lives as long as its element does.
+// Streamlit calls a component again with each reply, and now and then mounts it anew. A widget outlives
+// that: it moves its own elements into the new host.
 export const mount = (Widget) => (component) => {
-  const host = component.parentElement;
-  host.widget ??= new Widget(host.querySelector("[data-root]"));
-  host.widget.receive(host.widget.channel.receive(component));
+  const widgets = (globalThis.isingWidgets ??= new Map()), root = component.parentElement.querySelector("[data-root]");
+  const widget = widgets.get(component.key) ?? widgets.set(component.key, new Widget(root)).get(component.key);
+  if (widget.root !== root) root.replaceWith(widget.root);
+  widget.receive(widget.channel.receive(component));
 };

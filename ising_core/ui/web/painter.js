@@ -57,7 +57,7 @@ export class Painter {
       this.paintEdgeSet(panel.bonds, inks.faint, inks.ghost + inks.dim, view.size(0.11, thin, 4));
     }
     if (panel.subgraph) {
-      const width = view.size(view.scene.regular ? 0.2 : 0.14, thin * 1.2, 6);
+      const width = view.size(view.scene.regular ? (view.crowded ? 0.3 : 0.2) : 0.14, thin * 1.2, 6);
       this.paintEdgeSet(panel.subgraph, inks[panel.ink], panel.ink === "ink" ? inks.ghost : inks[panel.ink], width);
     }
   }

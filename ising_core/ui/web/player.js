@@ -26,16 +26,23 @@ class Player {
     parts.cancel.onclick = () => this.tell({ cancel: true });
     parts.present.onclick = () => this.present();
     parts.fit.onclick = () => this.stage.zoomBy(0);
-    parts.banner.onclick = ({ target }) => target.dataset.tour && this.tell({ tour: target.dataset.tour });
+    parts.banner.onclick = ({ target: { dataset: { tour } } }) => {
+      if (tour) this.tell({ tour });
+      if (tour === "answer") setText(parts.question, "Computing…");
+    };
     parts.aside.onclick = ({ target }) => {
       const action = target.closest("[data-action]")?.dataset.action;
       if (action) this.tell({ action });
     };
-    this.onKey = (event) => this.reel && this.reel.last !== this.reel.first && root.checkVisibility() && onKey(this, event);
+    this.onKey = (event) => this.moves && root.checkVisibility() && onKey(this, event);
   }
 
   get live() {
     return Boolean(this.dials.values);
+  }
+
+  get moves() {
+    return this.reel.last !== this.reel.first;
   }
 
   receive(reply) {
@@ -54,6 +61,7 @@ class Player {
 
   start() {
     this.running = true;
+    if (performance.now() - this.now > 1000) this.play(false); // the viewer was on another page
     addEventListener("keydown", this.onKey, true);
     const tick = (now) => {
       this.running = this.root.isConnected;
@@ -69,8 +77,8 @@ class Player {
     this.frames.clear();
     this.traces.restart(reel.first, reel.carriedOn);
     if (reel.speed !== this.reelSpeed) this.setSpeed((this.reelSpeed = reel.speed));
-    this.root.classList.toggle("still", reel.last === reel.first);
-    this.root.dataset.testid = reel.last === reel.first ? "picture" : "player";
+    this.root.classList.toggle("still", !this.moves);
+    this.root.dataset.testid = this.moves ? "player" : "picture";
   }
 
   dress({ reserve, beside, clickable, notice, banner }) {
@@ -117,6 +125,7 @@ class Player {
       this.themeCheck = now + 400;
       this.stage.followTheme();
     }
+    this.followPresenter();
     this.stage.paint();
     // Work on frames that nobody is waiting for yet does not cover the picture.
     const waiting = this.busy && !this.frames.has(this.target + this.playing);
@@ -215,9 +224,18 @@ class Player {
     this.chooseSpeed(this.speeds[this.speeds.indexOf(this.speed) + by] ?? this.speed);
   }
 
+  // The whole document fills the screen, so that a lesson stays there from page to page.
   present() {
     if (document.fullscreenElement) document.exitFullscreen();
-    else this.root.requestFullscreen();
+    else document.documentElement.requestFullscreen();
+  }
+
+  followPresenter() {
+    const { root } = this, presenting = document.fullscreenElement === document.documentElement && this.moves;
+    if (presenting === root.matches(":popover-open")) return;
+    root.popover = presenting ? "manual" : null;
+    if (presenting) root.showPopover();
+    setText(this.parts.present, presenting ? "Leave" : "Present");
   }
 }
 

@@ -57,7 +57,7 @@ export class View {
     const scale = this.fit * this.zoom;
     this.cull(width / scale / 2 + 1, height / scale / 2 + 1);
     this.crowded = this.nodes.length + this.strokes.length > MOST_SHAPES;
-    this.dense = this.crowded && (this.scene.regular ? scale < 4.5 : this.strokes.length > 200000);
+    this.dense = this.crowded && (this.scene.regular ? scale < 6 : this.strokes.length > 200000);
 
     // A whole number of pixels a node keeps a lattice free of moiré; the browser scales the canvas down.
     const pixels = scale * devicePixelRatio;
