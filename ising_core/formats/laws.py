@@ -44,10 +44,13 @@ def read_law(source: Source, *, header: bool | None = None) -> NamedLaw:
     header_names = rows.header or [f"X{k + 1}" for k in range(rows.width)]
     # A first column with no name holds row numbers, as R and pandas write them.
     columns = [k for k in range(rows.width) if k != weight and (k or header_names[0])]
+    constant = [k for k in columns if len(set(rows.cells[:, k])) == 1]
+    notes = [f"Left out the column {header_names[k] or k + 1}, which never changes." for k in constant]
+    columns = [k for k in columns if k not in constant]
     if not 0 < len(columns) <= MAX_VARIABLES:
         raise IsingError(
-            f"{rows.name} has {len(columns)} columns beside the weights. Give one for each variable, from 1 "
-            f"to {MAX_VARIABLES}, and then the weight."
+            f"{rows.name} has {len(columns)} columns that vary, beside the weights. Give one for each "
+            f"variable, from 1 to {MAX_VARIABLES}, and then the weight."
         )
     names = [header_names[k] or f"X{k + 1}" for k in columns]
     for name, count in Counter(names).most_common(1):
@@ -60,14 +63,14 @@ def read_law(source: Source, *, header: bool | None = None) -> NamedLaw:
     _require_one_positive_weight_each(rows, names, values, states, weights)
     table = np.empty([len(alphabet) for alphabet in values])
     table[codes] = weights
-    return NamedLaw(names, list(values), table, rows.notes)
+    return NamedLaw(names, list(values), table, (*rows.notes, *notes))
 
 
 def _values(rows: Table, column: int, name: str) -> tuple[list[str], list[int]]:
     """A variable's values, and each row's."""
     cells = rows.cells[:, column].tolist()
     if "" in cells:
-        raise rows.error(cells.index(""), f"the value of {name} is missing. Fill it in.")
+        raise rows.error(cells.index(""), f"the value of {name} is missing. Fill it in, or remove the row.")
     spellings: dict[object, str] = {}
     same = {cell: spellings.setdefault(_meaning(cell), cell) for cell in dict.fromkeys(cells)}
     code = {cell: k for k, cell in enumerate(spellings.values())}

@@ -11,6 +11,7 @@ CLEAN = "sky,road,weight\nclear,dry,4\nclear,wet,0.5\nrain,dry,1\nrain,wet,3\n"
     "text",
     [
         CLEAN,
+        CLEAN.replace(",", ",,").replace("\n", ",ok\n"),
         "My table\n\n" + CLEAN.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
         CLEAN.replace(",", " ").replace("rain wet", "Rain WET"),
         "Count,sky,road\n4,clear,dry\n3,rain,wet\n1,rain,dry\n0.5,clear,wet\n",
