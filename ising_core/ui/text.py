@@ -6,13 +6,14 @@ import string
 import streamlit as st
 
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
+# Streamlit makes links, emoji and arrows after it has read the escapes. An empty span inside stops it.
+_BREAK_BEFORE = re.compile(r"(?=://)|(?<=:)(?=[\w/+-]+:)|(?<=www)(?=\.)|(?=@\w)|(?<=[-<>~])(?=[->=])", re.I)
 
 
 def plain(text: object) -> str:
     """Markdown that shows this very text: no markup, formula, image, emoji or link."""
-    escaped = _PUNCTUATION.sub(r"\\\g<0>", str(text))
-    # Streamlit makes links, emoji and arrows after it reads the escapes; a word joiner stops it unseen.
-    return re.sub(r"(\\:|\\@|www|\\[-<>~])(?=\S)(?!\d)", "\\1\u2060", escaped).replace("\n", "  \n")
+    pieces = [_PUNCTUATION.sub(r"\\\g<0>", piece) for piece in _BREAK_BEFORE.split(str(text))]
+    return ":gray[]".join(pieces).replace("\n", "  \n")
 
 
 def show_problem(problem: object) -> None:

@@ -16,17 +16,19 @@ from ising_core.ui.pages import go_to
 from ising_core.ui.player import mount_player, projector_of, up_to_date
 from ising_core.ui.session import Session
 from ising_core.ui.shell import open_page, write_address
+from ising_core.ui.take_away import take_away
 
 KEY = "worlds"
 _compiled: set[str] = set()  # the methods that have made a sweep in this process
 
 
 def show() -> None:
-    open_page("worlds")
+    session = open_page("worlds")
     _player()
     with st.container(horizontal=True, gap="xsmall"):
         if st.button("Step through this frame"):
             go_to("step")
+        take_away(session)
 
 
 @st.fragment

@@ -12,7 +12,7 @@ title = "<b>Mine</b>"
 [[stop]]
 title = "**One**"
 link = "lattice=chain&size=2&beta=0.5"
-look = "![x](http://127.0.0.1:1/x.png) $a_$ :red[x] :smile: www.example.com a->b"
+look = "![x](http://127.0.0.1:1/x.png) $a_$ :red[x] :smile: www.example.com a -> b -- c >= d e@example.com :material/home: :streamlit:"
 question = "Energy?"
 answer = "It is {energy}."
 """
@@ -58,5 +58,5 @@ def test_an_uploaded_lesson_runs_and_its_text_stays_text(page):
     button(page, "Answer").click()
     bar = page.locator(".st-key-tour")
     expect(bar.get_by_text("−0.231059 (exact)")).to_be_visible()
-    assert re.search('look = "(.*)"', OWN)[1] in bar.inner_text().replace("\u2060", "")
+    assert re.search('look = "(.*)"', OWN)[1] in bar.inner_text()
     assert bar.locator("a, img").count() == 0

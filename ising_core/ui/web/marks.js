@@ -53,7 +53,7 @@ export function paintSigns(context, view, inks, { spins, marks }, radius) {
     if (up) context.fillRect(left, top - reach, thick, 2 * reach + thick);
   }
 
-  const roomy = view.spacing >= (scene.labels ? 56 : 44) * ratio || view.nodes.length <= 12;
+  const roomy = view.cssWidth >= 180 && (view.spacing >= (scene.labels ? 56 : 44) * ratio || view.nodes.length <= 12);
   const written = new Set(marks.flatMap((mark) => (mark.texts.length ? mark.nodes.map(([node]) => node) : [])));
   for (const i of roomy ? view.nodes : []) {
     const text = labelOf(scene, i), away = 0.72 * radius + 7 * ratio;
