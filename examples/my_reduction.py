@@ -3,8 +3,8 @@
     ising check my_reduction.py:subgraph_to_bonds
     ising --reduction my_reduction.py:bonds_to_subgraph
 
-A reduction is ``fn(model, state, coin)``. ``model.edges`` holds pairs of nodes, and ``model.couplings`` the β of
-each. Node ``model.n`` is the ghost, which stands for the field. ``coin(p)`` is True with probability p.
+A reduction is ``fn(model, state, coin)``. ``model.edges`` holds pairs of nodes, and ``model.couplings`` the
+β of each. Node ``model.n`` is the ghost, which stands for the field. ``coin(p)`` is True with probability p.
 """
 
 import math

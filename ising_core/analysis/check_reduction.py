@@ -101,9 +101,9 @@ class ReductionReport:
             return f"{HEADLINES[self.fault]}. {detail.rstrip('.')}."
         if self.sampled > TOLERANCE:
             return (
-                f"No fault on {self.models} small models, in {self.runs:,} runs. This is no proof: there are too "
-                f"many sequences of coins to follow, so up to {100 * self.sampled:.2g}% of a model's probability "
-                "was sampled, and a small bias could hide there."
+                f"No fault on {self.models} small models, in {self.runs:,} runs. This is no proof: there are "
+                f"too many sequences of coins to follow, so up to {100 * self.sampled:.2g}% of a model's "
+                "probability was sampled, and a small bias could hide there."
             )
         return (
             f"The output has the exact law on all {self.models} small models, "

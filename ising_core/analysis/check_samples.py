@@ -84,8 +84,8 @@ class SampleReport:
         if not self.against:
             return ""
         basis = (
-            f"{self.rows:,} rows of {self.world}, worth about {self.effective_samples:,.0f} independent draws, "
-            f"against {self.against}."
+            f"{self.rows:,} rows of {self.world}, worth about {self.effective_samples:,.0f} independent "
+            f"draws, against {self.against}."
         )
         seen = [f"an error of {self.resolution:.2g} in one node's or edge's probability"] * (
             0 < self.resolution < 1
@@ -103,7 +103,7 @@ class SampleReport:
 def judge_states(
     model: Model, states: NDArray[Any], world: str, *, rng: Seed = None, progress: Progress = None
 ) -> SampleReport:
-    """``check_samples`` for a stack that is already read: spins as ±1, or edges as 0/1, in the model's order."""
+    """``check_samples`` for a stack in the model's order, with spins as ±1 or edges as 0/1."""
     if world == "subgraph":
         model.require_balanced(NO_SUBGRAPH)
     if (size := model.n + len(model.edges)) > MAX_SIZE:
@@ -159,8 +159,8 @@ def _test_law(report: SampleReport, rows: Rows, rng: np.random.Generator, progre
         )
         if local.chance > FALSE_ALARM:
             message = (
-                "Each spin has the right law given its neighbours, but this frustrated model is too large and "
-                "too cold for a reference to test the rest. Check the program on a smaller graph."
+                "Each spin has the right law given its neighbours, but this frustrated model is too large "
+                "and too cold for a reference to test the rest. Check the program on a smaller graph."
             )
             return replace(report, message=message)
     cause = Suspects(rows, slowest, int(rng.integers(2**62)), part(progress, 0.6, 1)).likeliest()
@@ -202,7 +202,8 @@ def _too_few(rows: int, draws: float) -> str:
     counted = f"{rows:,} rows are" if rows != 1 else "One row is"
     if draws < rows / 2 or rows >= FEWEST_DRAWS:
         counted += f" so alike that they are worth about {draws:,.0f} independent draws, which is"
-    return f"{counted} too few to judge. Give at least {FEWEST_DRAWS} independent draws, or a chain worth as many."
+    remedy = f"Give at least {FEWEST_DRAWS} independent draws, or a chain worth as many."
+    return f"{counted} too few to judge. {remedy}"
 
 
 def _period(rows: Rows) -> int:

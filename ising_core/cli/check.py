@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -49,8 +50,8 @@ def command(
     ising check my_file.py:subgraph_to_bonds
     ising check spins.csv --lattice square --size 16 --periodic --beta 0.44
 
-    A reduction is fn(model, state, coin), and is proved on small graphs. Samples are a file, or - for standard
-    input, with one to a row.
+    A reduction is fn(model, state, coin), and is proved on small graphs. Samples are a file, or - for
+    standard input, with one to a row.
 
     The exit code is 0 for a pass, 1 for a failure, 3 if inconclusive, and 2 for bad input.
     """
@@ -97,7 +98,7 @@ def _check_samples(file: str, world: str | None, setup: Setup) -> int:
 
     from ising_core.formats.checking import check_samples
 
-    samples = click.get_binary_stream("stdin").read() if file == "-" else Path(file)
+    samples = sys.stdin.buffer.read() if file == "-" else Path(file)
     with progress_bar("Checking") as progress:
         report = check_samples(setup.model, samples, world=world, rng=setup.seed, progress=progress)
     click.echo(report)

@@ -14,7 +14,7 @@ from ising_core.analysis.checking.rules import state_name
 from ising_core.analysis.checking.statistics import Rows, tested
 from ising_core.analysis.errors import with_error
 from ising_core.figures.frames import TITLES, Frame, Mark, Panel
-from ising_core.figures.narration.beats import bar, stacked
+from ising_core.figures.narration.markup import bar, grid, stacked, styled
 from ising_core.figures.palette import COLOURS
 from ising_core.graphs.graph import Graph
 from ising_core.inputs import Floats
@@ -41,7 +41,9 @@ def samples_frame(report: SampleReport) -> Frame | None:
     family = comparison.families["variables"]
     errs = np.sign(family.gaps.sigmas) * (np.abs(family.gaps.sigmas) > comparison.threshold(family))
     if states := comparison.families.get("states"):
-        aside = _by_state(model, world, comparison.reference.states, states.gaps.expected, states.gaps.observed)
+        aside = _by_state(
+            model, world, comparison.reference.states, states.gaps.expected, states.gaps.observed
+        )
     else:
         aside = _by_summary(comparison)
     title = "Exact" if states else "Reference"
@@ -74,7 +76,9 @@ def state_panel(model: Model, state: NDArray[Any], world: str, title: str) -> Pa
     else:
         wrong, nodes = wrong | (locked & ~chosen), np.empty(0, int)
         if model.frustrated and (cycle := _open_only(model, chosen).frustrated_cycle):
-            return Panel(title, TITLES[world], subgraph=chosen, marks=[Mark("alert", cycle.nodes, cycle.edges)])
+            return Panel(
+                title, TITLES[world], subgraph=chosen, marks=[Mark("alert", cycle.nodes, cycle.edges)]
+            )
     return Panel(title, TITLES[world], subgraph=chosen, marks=[Mark("alert", nodes, np.flatnonzero(wrong))])
 
 
@@ -92,12 +96,21 @@ def _side_by_side(
         on_edges, on_nodes = np.split(chosen, [len(edges)])
         shown = np.r_[values[len(edges) :][on_nodes], values[: len(edges)][on_edges]]
         texts = [f"{value:.3f}" for value in shown] if len(values) <= MOST_WRITTEN else []
-        return Mark(colour, nodes[on_nodes], edges[on_edges], "dashed" if dashed else "solid", shown.tolist(), texts)
+        return Mark(
+            colour, nodes[on_nodes], edges[on_edges], "dashed" if dashed else "solid", shown.tolist(), texts
+        )
 
     fine = "undecided"
-    marks = [mark(observed, errs == 0, fine), mark(observed, errs > 0, "alert"), mark(observed, errs < 0, "info", True)]
+    marks = [
+        mark(observed, errs == 0, fine),
+        mark(observed, errs > 0, "alert"),
+        mark(observed, errs < 0, "info", True),
+    ]
     note = f"{np.count_nonzero(errs):,} of {len(errs):,} off"
-    panels = Panel(title, marks=[mark(exact, np.ones(len(exact), bool), fine)]), Panel("Observed", note, marks=marks)
+    panels = (
+        Panel(title, marks=[mark(exact, np.ones(len(exact), bool), fine)]),
+        Panel("Observed", note, marks=marks),
+    )
     key = "Red is too high, and dashed blue too low." if errs.any() else "None is off by itself."
     return Frame(model, panels, f"{_MEANING[world]} {key}", aside=aside)
 
@@ -107,16 +120,14 @@ def _by_state(model: Model, world: str, states: NDArray[Any], exact: Floats, obs
     order, half = np.argsort(exact - observed, kind="stable"), STATES_SHOWN // 2
     rows = order if len(order) <= STATES_SHOWN else np.r_[order[: STATES_SHOWN - half], order[-half:]]
     top = max(exact[rows].max(), observed[rows].max())
-    cells = "".join(
-        f'{_thumbnail(model, states[row], world)}<div>{bar(exact[row] / top, "muted")}{bar(observed[row] / top, "focus")}</div>'
-        f'<div style="line-height:1.1"><span class="muted">{exact[row]:.4f}</span><br><b>{observed[row]:.4f}</b></div>'
-        for row in rows
-    )
+    cells = []
+    for row in rows:
+        bars = bar(exact[row] / top, "muted") + bar(observed[row] / top, "focus")
+        numbers = f"{styled('muted', f'{exact[row]:.4f}')}<br><b>{observed[row]:.4f}</b>"
+        cells += [_thumbnail(model, states[row], world), bars, numbers]
     which = "Every state" if len(rows) == len(exact) else f"The {len(rows)} worst of {len(exact):,} states"
-    return stacked(
-        f'<b>{which}</b>: <span class="muted">exact</span> over <b>observed</b>',
-        f'<div style="display:grid;grid-template-columns:3em 1fr auto;gap:.25em .7em;align-items:center">{cells}</div>',
-    )
+    title = f"<b>{which}</b>: {styled('muted', 'exact')} over <b>observed</b>"
+    return stacked(title, grid("3em 1fr auto", cells))
 
 
 def _thumbnail(model: Model, state: NDArray[Any], world: str) -> str:
@@ -126,7 +137,11 @@ def _thumbnail(model: Model, state: NDArray[Any], world: str) -> str:
     for edge, (i, j) in enumerate(model.edges.tolist()):
         (x, y), (u, v) = points[i], points[i] - 0.4 if j == model.n else points[j]
         ink = COLOURS["ghost"] if j == model.n else "var(--ink)"
-        look = f'stroke="{ink}" stroke-width=".22"' if world != "spins" and state[edge] else 'stroke="var(--muted)" stroke-width=".04"'
+        look = (
+            f'stroke="{ink}" stroke-width=".22"'
+            if world != "spins" and state[edge]
+            else 'stroke="var(--muted)" stroke-width=".04"'
+        )
         shapes.append(f'<path d="M{x:.2f} {y:.2f}L{u:.2f} {v:.2f}" stroke-linecap="round" {look}/>')
     for (x, y), spin in zip(points, state if world == "spins" else (), strict=False):
         fill, radius = COLOURS["up" if spin > 0 else "down"], min(0.38, 1 / np.sqrt(model.n))
@@ -137,11 +152,9 @@ def _thumbnail(model: Model, state: NDArray[Any], world: str) -> str:
 
 def _by_summary(comparison: Comparison) -> str:
     family = comparison.families["summaries"]
-    gaps, cells = family.gaps, ["<b>Too many states to list</b><span class=muted>reference</span><b>observed</b>"]
+    gaps, cells = family.gaps, ["", styled("muted", "reference"), "<b>observed</b>"]
     for k, sigmas in enumerate(np.abs(gaps.sigmas)):
-        off = sigmas > comparison.threshold(family)
-        cells.append(
-            f"<span>{escape(family.name(k).removeprefix('the '))}</span><span class=muted>{gaps.expected[k]:.4g}</span>"
-            f"<span class={'bad' if off else 'good'}>{'✗' if off else '✓'} {with_error(gaps.observed[k], gaps.errors[k])}</span>"
-        )
-    return f'<div style="display:grid;grid-template-columns:1fr auto auto;gap:.3em .7em;font-size:.92em;line-height:1.15">{"".join(cells)}</div>'
+        kind, sign = ("bad", "✗") if sigmas > comparison.threshold(family) else ("good", "✓")
+        observed = styled(kind, f"{sign} {with_error(gaps.observed[k], gaps.errors[k])}")
+        cells += [family.name(k).removeprefix("the "), styled("muted", f"{gaps.expected[k]:.4g}"), observed]
+    return f'<div style="font-size:.92em;line-height:1.15">{grid("1fr auto auto", cells)}</div>'

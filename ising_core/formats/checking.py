@@ -16,6 +16,11 @@ from ising_core.worlds import WORLDS
 
 CASE_VERSION = 1
 MOST_FLIPS = 16  # a test case lists up to 2**16 states of a world
+ABOUT = (
+    "Spins x have weight exp(sum of coupling * x[i] * x[j] over the edges). Edges are pairs of indices into "
+    "nodes. The index after the last node is the ghost, whose spin is +1, and a field is an edge to it. "
+    "Couplings include beta, and 'inf' is a lock. States that are not listed have probability 0."
+)
 
 
 def check_samples(
@@ -49,9 +54,7 @@ def case_json(model: Model) -> bytes:
     case: dict[str, Any] = {
         "format": "ising-worlds test case",
         "version": CASE_VERSION,
-        "about": "A state x has weight exp(sum of coupling * x[i] * x[j] over the edges). Edges are pairs of "
-        "indices into nodes. The index after the last node is the ghost, whose spin is +1, and a field is an edge "
-        "to it. Couplings include beta, and 'inf' is a lock. States that are not listed have probability 0.",
+        "about": ABOUT,
         "beta": _finite([model.beta])[0],
         "nodes": column_names(model, "spins"),
         "edges": model.edges.tolist(),

@@ -70,7 +70,9 @@ def _coins(fn: Reduction, report: ReductionReport) -> None:
         lambda: _Replay(run.model, run.start, tuple(run.heads)) if run else _Replay(SHOWCASE, None, ()),
     )
     row = st.container(horizontal=True, vertical_alignment="center")
-    own = "A run that ends in the most overweighted state" if report.fault == "law" else "The run that shows it"
+    own = (
+        "A run that ends in the most overweighted state" if report.fault == "law" else "The run that shows it"
+    )
     row.markdown(f"**{own if replay.start is not None else 'A run from a perfect draw'}**, coin by coin.")
     row.button("Another run", on_click=replay.another)
 
@@ -82,6 +84,8 @@ def _coins(fn: Reduction, report: ReductionReport) -> None:
         frames = list(narrate_run(played, report.source, report.target))
         return tuple(played.heads), Reel.of(frames, opening=min(replay.opening, len(frames) - 1), speed=1)
 
-    if found := with_progress("debug run", (report, replay.seed, replay.forced), work, "Running the function…"):
+    if found := with_progress(
+        "debug run", (report, replay.seed, replay.forced), work, "Running the function…"
+    ):
         replay.heads, reel = found
         player("debug run", reel, reserve=430, beside=True, on_action=replay.turn)

@@ -72,7 +72,9 @@ def show() -> None:
         st.info(f"Coin by coin, this page follows up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges.")
         offer("Use the 16×16 torus", Recipe(periodic=True))
         offer("Use a 4×4 grid", _SMALL)
-    elif model.frustrated and not (METHODS[view].runs_frustrated if view in METHODS else "subgraph" not in view):
+    elif model.frustrated and not (
+        METHODS[view].runs_frustrated if view in METHODS else "subgraph" not in view
+    ):
         _frustrated(model, view)
     else:
         _story(session, view, controls)
@@ -115,7 +117,9 @@ def _story(session: Session, view: str, controls: Any) -> None:
     )
     editable = view not in METHODS or METHODS[view].world == "spins"
     if reel:
-        player(KEY, reel, reserve=250, beside=True, on_click=on_click if editable else None, on_action=desk.force)
+        player(
+            KEY, reel, reserve=250, beside=True, on_click=on_click if editable else None, on_action=desk.force
+        )
         st.caption(f"It starts from the main page’s frame. {HINTS[world] * editable}")
 
 
@@ -139,8 +143,12 @@ def _frustrated(model: Model, view: str) -> None:
     cycle = model.frustrated_cycle
     assert cycle is not None
     what = "This chain cannot run on it" if view in METHODS else "So it has no subgraph law"
-    st.info(plain(f"No spins satisfy the whole cycle {model.cycle_name(cycle)}: the model is frustrated. {what}."))
+    st.info(
+        plain(f"No spins satisfy the whole cycle {model.cycle_name(cycle)}: the model is frustrated. {what}.")
+    )
     with st.container(horizontal=True):
-        st.button("Step through spins → bonds", on_click=lambda: st.session_state.update(step_view="spins-bonds"))
+        st.button(
+            "Step through spins → bonds", on_click=lambda: st.session_state.update(step_view="spins-bonds")
+        )
         offer("Use a 4×4 ferromagnet", _SMALL)
     picture("step cycle", remember("step cycle", model, lambda: Frame(model, [frustration_panel(model)])))

@@ -111,7 +111,11 @@ class Comparison:
     def resolution(self) -> float:
         """The error in any one node's or edge's probability that would be seen nine times in ten."""
         family = self.families.get("variables")
-        return min((self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors.max()), 1) if family else 0.0
+        return (
+            min((self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors.max()), 1)
+            if family
+            else 0.0
+        )
 
     @property
     def beta_resolution(self) -> float:
@@ -119,7 +123,11 @@ class Comparison:
         family, main = self.families["summaries"], self.reference.main
         scale = np.abs(scores(self.model, self.world))[~is_ghost_edge(self.model)].sum()
         slope = float(scale * self.reference.mean((main - self.reference.mean(main)) ** 2))
-        return (self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors[0]) / slope if slope > 1e-20 else math.inf
+        return (
+            (self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors[0]) / slope
+            if slope > 1e-20
+            else math.inf
+        )
 
     def threshold(self, family: Family) -> float:
         """The sigmas past which one of a family's statistics fails."""
@@ -150,7 +158,7 @@ class Comparison:
         return Family(self._gaps(observed, expected), names.__getitem__)
 
     def _pattern(self) -> Family:
-        """Many small gaps as one: the first halves say which way each variable errs, and the second are tested."""
+        """Many small gaps as one: one half says which way each variable errs, and the other is tested."""
         (early, late), (known_early, known_late) = (_halves(rows) for rows in (self.samples, self.reference))
         gap = moments(early, early.variables).mean - moments(known_early, known_early.variables).mean
         direction = gap / (np.abs(gap).sum() or 1)
@@ -181,7 +189,7 @@ class Comparison:
 
 
 def least_worth(variables: Moments) -> float:
-    """How many independent draws the slowest variable is worth, doubled since the least of many is too low."""
+    """The slowest variable's worth in independent draws, doubled since the least of many is too low."""
     return 2 * variables.count / float(variables.inflation.max(where=variables.variance > 0.02, initial=1))
 
 

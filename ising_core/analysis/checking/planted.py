@@ -53,7 +53,7 @@ class Fault:
     def samples(
         self, model: Model = SHOWCASE, count: int = DRAWS, *, rng: Seed = None, progress: Progress = None
     ) -> NDArray[Any]:
-        """The program's output in its target world. A reduction is fed perfect draws from where it settles."""
+        """The program's output. A reduction is fed perfect draws from the law where it settles."""
         if (model.couplings < 0).any():
             raise IsingError(
                 "The planted programs are for ferromagnets. Use a model with no negative coupling."
@@ -115,7 +115,7 @@ FAULTS = {
     ),
     "coin-per-node": Fault(
         "A coin per node, not per cluster",
-        "Open edges join equal spins, so a cluster shares one coin. With one each, the spins forget the bonds.",
+        "Open edges join equal spins, so a cluster shares one coin. With one each, spins forget the bonds.",
         "bonds",
         "spins",
         "if parent is None:",

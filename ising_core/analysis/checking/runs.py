@@ -45,7 +45,7 @@ class Run:
     chances: list[float] = field(default_factory=list)
     heads: list[bool] = field(default_factory=list)
     places: list[tuple[str, int]] = field(default_factory=list)
-    numbers: list[dict[str, float]] = field(default_factory=list)
+    numbers: list[dict[str, Any]] = field(default_factory=list)
     result: Any = None
     fault: str | None = None
     trouble: str = ""
@@ -136,7 +136,9 @@ class Runner(Generic[T]):
         return ""
 
 
-def play(fn: Reduction, model: Model, start: NDArray[Any], forced: Sequence[bool] = (), *, seed: int = 0) -> Run:
+def play(
+    fn: Reduction, model: Model, start: NDArray[Any], forced: Sequence[bool] = (), *, seed: int = 0
+) -> Run:
     """One run to be watched, which is given up if it does not end."""
     runner: Runner[Run] = Runner(fn, seed=seed, watch=True)
     return runner.supervise(lambda: runner.run(model, start, forced))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -49,7 +50,9 @@ def _variants(shape: nx.Graph) -> Iterator[Model]:
     rng = np.random.default_rng([n, m])
     mixed = rng.permuted(rng.permutation(rng.permutation(n)[edges]), axis=1)
     last, ends = np.arange(n) == n - 1, np.isin(np.arange(n), (0, n - 1))
-    choices = [(mixed, weights, FIELDS[:n])] if n + m <= MOST_EDGES + 1 and n <= len(FIELDS) else []
+    choices: list[tuple[Any, ...]] = (
+        [(mixed, weights, FIELDS[:n])] if n + m <= MOST_EDGES + 1 and n <= len(FIELDS) else []
+    )
     if m:
         choices += [(edges, weights, 0.0), (mixed, np.r_[weights[:-1], np.inf], 0.0)]
         choices += [(mixed, weights[::-1], 0.0)] if m > 1 else []

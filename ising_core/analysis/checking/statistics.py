@@ -168,7 +168,7 @@ def _of_edges(model: Model, chosen: Flags, world: str) -> dict[str, Floats]:
 
 
 def local_residuals(model: Model, spins: NDArray[Any]) -> tuple[Floats, Floats]:
-    """Sums of ``x_i − tanh(its local field)``, whose means are 0 on any graph, and a guess at their variances.
+    """Sums of ``x_i − tanh(its local field)``, whose means are 0 on any graph, and their rough variances.
 
     They weigh each node by its neighbours' pull, by its field, and evenly. Nodes under a lock are left out.
     """

@@ -6,13 +6,13 @@ from html import escape
 
 import numpy as np
 
-from ising_core.figures.frames import Frame, Mark, Panel, counted
+from ising_core.figures.frames import TITLES, Frame, Mark, Panel, cluster_ranks, counted
+from ising_core.figures.narration.markup import bar, boxed, figure, grid, listing, stacked, styled
 from ising_core.figures.reels import Reel
 from ising_core.inputs import Flags, Spins
 from ising_core.model import Model
+from ising_core.sampling.steps import Forced, Steps
 from ising_core.worlds import odd_nodes, satisfied
-
-_TRACK = "position:relative;height:.7em;margin:.25em 0;border-radius:.2em;background:var(--line)"
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,29 @@ class Beat:
     detail: str = ""
 
 
+class Coins:
+    """A record's coins, counted as they are told."""
+
+    def __init__(self, steps: Steps, forced: Forced | None) -> None:
+        self.steps, self.forced = steps, forced
+        self.told, self.needed = 0, int(steps.used.sum())
+
+    def toss(self, place: int, symbol: str = "") -> Toss:
+        """The coin of an edge or a node. Its action is the world being drawn, the place, and the other side."""
+        steps, self.told = self.steps, self.told + 1
+        chance, heads = float(steps.probabilities[place]), bool(steps.heads[place])
+        uniform = None if steps.uniforms is None else float(steps.uniforms[place])
+        action = f"{steps.target} {place} {not heads:d}" * (self.forced is not None and 0 < chance < 1)
+        return Toss(
+            chance, heads, symbol, uniform, forced=(steps.target, place) in (self.forced or {}), action=action
+        )
+
+    def tally(self, rule: str) -> str:
+        """The coins so far, the number that this run needs by its rule, and the bound."""
+        bound = f"{len(self.steps.used):,}, one for each {'node' if self.steps.target == 'spins' else 'edge'}"
+        return f"Coins: {self.told:,} of {self.needed:,} ({rule}). The bound is {bound}."
+
+
 def reel_of(model: Model, beats: Iterable[Beat], *, opening: int = 0) -> Reel:
     """The beats as frames. Long stories play faster."""
     story = list(beats)
@@ -82,63 +105,48 @@ def odd_note(odd: Flags) -> str:
 
 def lit(edge: int, chosen: bool) -> list[Mark]:
     """The edge whose turn it is: dashed unless it is chosen."""
-    return [Mark("focus", edges=[edge], style="glow"), Mark("focus", edges=[edge], style="solid" if chosen else "dashed")]
+    return [
+        Mark("focus", edges=[edge], style="glow"),
+        Mark("focus", edges=[edge], style="solid" if chosen else "dashed"),
+    ]
+
+
+def clusters_panel(model: Model, bonds: Flags, *marks: Mark) -> Panel:
+    """Bonds, with each cluster in its own colour."""
+    ranks, count = cluster_ranks(model, bonds)
+    note = f"{counted(bonds.sum(), 'bond')}, {counted(count, 'cluster')}"
+    return Panel(TITLES["bonds"], note, clusters=ranks, bonds=bonds, marks=marks)
+
+
+def done(steps: Steps) -> str:
+    """A reduction's last word."""
+    return f"Done: an exact draw of the {steps.source} gives an exact draw of the {steps.target}."
 
 
 def board(model: Model, beat: Beat) -> str:
     """Everything that stands beside the picture."""
-    toss = toss_html(beat.toss) if beat.toss else '<span class="muted">No coin at this step.</span>'
     return stacked(
         f"<b>{escape(beat.program.title)}</b>{listing(beat.program.lines, beat.line)}",
-        f'<div class="box" style="min-height:3.7em">{toss}</div>',
+        boxed(toss_html(beat.toss) if beat.toss else styled("muted", "No coin at this step.")),
         beat.detail,
         escape(beat.tally),
-        " ".join(_invariants(model, beat.worlds)),
+        "<br>".join(_invariants(model, beat.worlds)),
     )
-
-
-def stacked(*parts: str) -> str:
-    """Pieces of HTML, one under another."""
-    return f'<div style="display:grid;gap:.45em">{"".join(f"<div>{part}</div>" for part in parts if part)}</div>'
-
-
-def listing(lines: Sequence[str], now: int | None, *, first: int = 1) -> str:
-    """Numbered lines, with the one at index ``now`` lit."""
-    items = (f"<li{' class=now' * (k == now)}>{escape(line) or ' '}</li>" for k, line in enumerate(lines))
-    return f'<ol start="{first}" style="padding-left:{1 + 0.6 * len(str(first + len(lines))):g}em">{"".join(items)}</ol>'
 
 
 def toss_html(toss: Toss) -> str:
     """The probability as a share of a bar, with a needle where the uniform number fell."""
-    chance, needle, fell = f"{toss.symbol} = " * bool(toss.symbol) + figure(toss.chance), "", ""
-    if toss.uniform is not None and not toss.forced:
-        fell = f", u = {figure(toss.uniform)}"
-        needle = f"position:absolute;left:{toss.uniform:.2%};inset-block:-.25em;width:3px;background:var(--ink)"
-    result = f"<b>{toss.words[toss.heads]}</b>{' (forced)' * toss.forced}"
+    needle = None if toss.forced else toss.uniform
+    chance = f"{toss.symbol} = " * bool(toss.symbol) + figure(toss.chance)
+    fell = "" if needle is None else f", u = {figure(needle)}"
     button = f'<button data-action="{toss.action}">What if {toss.words[not toss.heads]}?</button>'
-    return (
-        f"Probability {chance}{fell}: {result}"
-        f'<div style="display:grid;grid-template-columns:1fr auto;gap:.6em;align-items:center">'
-        f"{bar(toss.chance, 'focus', f'<i style={needle!r}></i>')}{button if toss.action else ''}</div>"
-    )
-
-
-def bar(share: float, colour: str, inside: str = "") -> str:
-    """A track, filled to a share."""
-    fill = f"width:{share:.2%};height:100%;border-radius:inherit;background:var(--{colour})"
-    return f'<div style="{_TRACK}"><div style="{fill}"></div>{inside}</div>'
-
-
-def figure(chance: float) -> str:
-    """A probability to three figures, and never rounded to a certainty."""
-    text = f"{chance:.3g}"
-    return f"1 − {1 - chance:.1g}" if text == "1" and chance < 1 else text
+    gauge = grid("1fr auto", [bar(toss.chance, "focus", needle), button if toss.action else ""])
+    return f"Probability {chance}{fell}: <b>{toss.words[toss.heads]}</b>{' (forced)' * toss.forced}{gauge}"
 
 
 def _invariants(model: Model, worlds: Worlds) -> Iterable[str]:
     def line(text: str, faults: int, noun: str) -> str:
-        shown = f"✗ {text}: {counted(faults, noun)}" if faults else f"✓ {text}"
-        return f'<span class="{"bad" if faults else "good"}" style="display:inline-block;margin-right:.6em">{shown}</span>'
+        return styled("bad", f"✗ {text}: {counted(faults, noun)}") if faults else styled("good", f"✓ {text}")
 
     if worlds.subgraph is not None:
         yield line("even degrees", int(odd_nodes(model, worlds.subgraph).sum()), "odd node")

@@ -5,8 +5,17 @@ from itertools import islice
 
 import numpy as np
 
-from ising_core.figures.frames import TITLES, Mark, Panel, cluster_ranks, counted
-from ising_core.figures.narration.beats import Beat, Program, Toss, Worlds, lit, odd_mark, odd_note
+from ising_core.figures.frames import TITLES, Mark, Panel, counted
+from ising_core.figures.narration.beats import (
+    Beat,
+    Program,
+    Toss,
+    Worlds,
+    clusters_panel,
+    lit,
+    odd_mark,
+    odd_note,
+)
 from ising_core.figures.narration.reductions import narrate_reductions
 from ising_core.inputs import Progress
 from ising_core.sampling.chain import Chain
@@ -101,14 +110,24 @@ class Replay:
         state, title = self.state.copy(), TITLES[self.world]
         if self.world == "spins":
             grown = np.isin(np.arange(len(self.model.edges)), self.grown) if self.method == "wolff" else None
-            note = f"ringed: a cluster of {len(self.cluster):,}" if self.cluster else f"{(state > 0).sum():,} up"
-            panel = Panel(title, note, spins=state, bonds=grown, subgraph=grown, marks=[Mark("good", list(self.cluster)), *marks])
+            note = (
+                f"ringed: a cluster of {len(self.cluster):,}" if self.cluster else f"{(state > 0).sum():,} up"
+            )
+            panel = Panel(
+                title,
+                note,
+                spins=state,
+                bonds=grown,
+                subgraph=grown,
+                marks=[Mark("good", list(self.cluster)), *marks],
+            )
         elif self.world == "bonds":
-            ranks, count = cluster_ranks(self.model, state)
-            panel = Panel(title, counted(count, "cluster"), bonds=state, clusters=ranks, marks=marks)
+            panel = clusters_panel(self.model, state, *marks)
         else:
             odd = odd_nodes(self.model, state)
-            panel = Panel("Subgraph", odd_note(odd), subgraph=state, marks=[*marks, odd_mark(odd), *self._ends()])
+            panel = Panel(
+                "Subgraph", odd_note(odd), subgraph=state, marks=[*marks, odd_mark(odd), *self._ends()]
+            )
         tally = f"Moves: {self.moves:,}. A sweep is {METHODS[self.method].sweep}."
         return Beat(self.program, line, panel, caption, Worlds(**{self.world: state}), tally, toss)
 
@@ -124,21 +143,28 @@ class Replay:
 
     def _seed(self, move: Move) -> Beat:
         self.cluster = [move.node]
-        return self.beat(0, f"A new cluster starts at {self._name(move.node)}, picked at random.", Mark("focus", [move.node]))
+        return self.beat(
+            0,
+            f"A new cluster starts at {self._name(move.node)}, picked at random.",
+            Mark("focus", [move.node]),
+        )
 
     def _grow(self, move: Move) -> Beat:
         if move.result:
             self.cluster.append(move.other)
             self.grown.append(move.edge)
         fate = "joins the cluster" if move.result else "stays out, for now"
-        caption = f"Edge {self.model.edge_name(move.edge)} is satisfied, so it gets a coin, and {self._name(move.other)} {fate}."
+        edge, node = self.model.edge_name(move.edge), self._name(move.other)
+        caption = f"Edge {edge} is satisfied, so it gets a coin, and {node} {fate}."
         return self.beat(2, caption, *lit(move.edge, move.result), toss=Toss(move.chance, move.result, "p"))
 
     def _cluster(self, move: Move) -> Beat:
         caption = "The ghost has joined, and it is always up, so the cluster stays as it is."
         if move.result:
             self.state[self.cluster] *= -1
-            caption = f"No edge is left to try, so the cluster of {counted(len(self.cluster), 'node')} flips whole."
+            caption = (
+                f"No edge is left to try, so the cluster of {counted(len(self.cluster), 'node')} flips whole."
+            )
         beat = self.beat(3, caption)
         self.cluster, self.grown = [], []
         return beat
@@ -153,19 +179,28 @@ class Replay:
 
     def _set(self, move: Move) -> Beat:
         turns = bool(self.state[move.node] > 0) != move.result
-        (mark, name), toss = self._turn(move.node, turns), Toss(move.chance, move.result, words=("down", "up"))
+        (mark, name), toss = (
+            self._turn(move.node, turns),
+            Toss(move.chance, move.result, words=("down", "up")),
+        )
         fate = f"{'turns' if turns else 'stays'} {toss.words[move.result]}"
         return self.beat(2, f"{name} is drawn anew given its neighbours, and {fate}.", mark, toss=toss)
 
     def _flip(self, move: Move) -> Beat:
         mark, name = self._turn(move.node, move.result)
-        why = "would lose weight by a flip, so a coin decides, and it" if move.chance < 1 else "loses no weight by a flip, so it"
+        why = (
+            "would lose weight by a flip, so a coin decides, and it"
+            if move.chance < 1
+            else "loses no weight by a flip, so it"
+        )
         toss = Toss(move.chance, move.result, words=_ACCEPTED)
         return self.beat(2, f"{name} {why} {'flips' if move.result else 'stays'}.", mark, toss=toss)
 
     def _coin(self, move: Move) -> Beat:
         why = "u is below λ, so it opens" if move.result else "u is not below p, so it closes"
-        return self._bond(move, 2 - move.result, f"{why} whatever the other edges do", "u < λ" if move.result else "u ≥ p")
+        return self._bond(
+            move, 2 - move.result, f"{why} whatever the other edges do", "u < λ" if move.result else "u ≥ p"
+        )
 
     def _search(self, move: Move) -> Beat:
         why = "are joined without it, so it opens" if move.result else "are apart without it, so it closes"
@@ -174,17 +209,23 @@ class Replay:
     def _bond(self, move: Move, line: int, why: str, event: str) -> Beat:
         self.state[move.edge] = move.result
         toss = Toss(move.chance, move.result, f"of {event}", words=("closed", "open"))
-        return self.beat(line, f"Edge {self.model.edge_name(move.edge)}: {why}.", *lit(move.edge, move.result), toss=toss)
+        return self.beat(
+            line, f"Edge {self.model.edge_name(move.edge)}: {why}.", *lit(move.edge, move.result), toss=toss
+        )
 
     def _place(self, move: Move) -> Beat:
         self.head = self.tail = move.node
-        return self.beat(0, f"The worm is closed, so head and tail can start anywhere: at {self._name(move.node)}.")
+        return self.beat(
+            0, f"The worm is closed, so head and tail can start anywhere: at {self._name(move.node)}."
+        )
 
     def _step(self, move: Move) -> Beat:
         self.head = move.other if move.result else self.head
         what = f"{'erase' if self.state[move.edge] else 'draw'} edge {self.model.edge_name(move.edge)}"
         if not move.result:
-            return self._toggled(move, f"The head would {what}, but the coin refuses, and it stays at {self._name(self.head)}.")
+            return self._toggled(
+                move, f"The head would {what}, but the coin refuses, and it stays at {self._name(self.head)}."
+            )
         met = ", where it meets the tail: every degree is even again" * (self.head == self.tail)
         return self._toggled(move, f"The head may {what}, and moves to {self._name(self.head)}{met}.")
 
@@ -195,7 +236,10 @@ class Replay:
         odd = int(odd_nodes(self.model, self.state)[[move.node, move.other]].sum())
         effect = ("make two odd nodes, at a cost of μ²", "move an odd node", "mend two odd nodes")[odd]
         lead = f"After {counted(skipped, 'more refusal')}, toggling" if skipped > 0 else "Toggling"
-        return self._toggled(move, f"{lead} edge {self.model.edge_name(move.edge)} would {effect}, and is {_ACCEPTED[move.result]}.")
+        return self._toggled(
+            move,
+            f"{lead} edge {self.model.edge_name(move.edge)} would {effect}, and is {_ACCEPTED[move.result]}.",
+        )
 
     def _toggled(self, move: Move, caption: str) -> Beat:
         self.state[move.edge] ^= move.result

@@ -17,7 +17,9 @@ HINTS = {
 }
 
 
-def clicked(model: Model, state: NDArray[Any], world: str, node: int | None, edge: int | None) -> NDArray[Any]:
+def clicked(
+    model: Model, state: NDArray[Any], world: str, node: int | None, edge: int | None
+) -> NDArray[Any]:
     """The state after a click near this node and this edge."""
     if world == "spins":
         return state if node is None else _flipped(model, state, node)
@@ -53,6 +55,8 @@ def _shortest_cycle(model: Model, edge: int) -> Flags:
     try:
         path = nx.shortest_path(others, *model.edges[edge].tolist())
     except nx.NetworkXNoPath:
-        raise IsingError(f"Edge {model.edge_name(edge)} is on no cycle, so no even subgraph holds it.") from None
+        raise IsingError(
+            f"Edge {model.edge_name(edge)} is on no cycle, so no even subgraph holds it."
+        ) from None
     cycle = [edge, *(others.edges[pair]["number"] for pair in nx.utils.pairwise(path))]
     return np.isin(np.arange(len(model.edges)), cycle)
