@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from ising_core.inputs import IsingError
 from ising_core.model import Model
 
-_JOINS = ("–", "-", "--", "_", " ", ",", ", ")  # of two labels, in the name of an edge
+_JOINS = ("--", "–", "-", "_", " ", ",", ", ")  # of two labels, in the name of an edge
 
 
 def column_names(model: Model, world: str) -> list[str]:
     """The labels of the nodes for spins, and otherwise the names of the edges, ghost edges included."""
     labels = [*map(str, model.graph.nodes), "ghost"]
-    return labels[:-1] if world == "spins" else [f"{labels[i]}–{labels[j]}" for i, j in model.edges.tolist()]
+    return labels[:-1] if world == "spins" else [f"{labels[i]}--{labels[j]}" for i, j in model.edges.tolist()]
 
 
 def count_named(model: Model, world: str, names: Sequence[str]) -> int:

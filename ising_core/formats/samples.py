@@ -12,12 +12,12 @@ from ising_core.files import File, damaged, read_file
 from ising_core.formats.columns import column_names, column_order, count_named, named_columns
 from ising_core.inputs import IsingError, require_choice, require_numbers
 from ising_core.model import Model, require_model
-from ising_core.tables import Table, as_number, read_table, spreadsheet_text
+from ising_core.tables import Table, as_number, is_number, read_table, spreadsheet_text
 from ising_core.worlds import NO_SUBGRAPH, WORLDS, State
 
 KINDS = ("csv", "npz")
 VERSION = 1
-_WORDS = {"true": "1", "false": "0", "+": "1", "-": "-1"}
+_WORDS = {"true": "1", "false": "0"}
 
 
 class Samples(NamedTuple):
@@ -120,7 +120,7 @@ def _archive(file: File, model: Model, world: str) -> tuple[Sequence[str], NDArr
         labels = [*arrays["nodes"].tolist(), "ghost"]
         if world == "spins":
             return labels[:-1], values
-        return [f"{labels[i]}–{labels[j]}" for i, j in arrays["edges"].tolist()], values
+        return [f"{labels[i]}--{labels[j]}" for i, j in arrays["edges"].tolist()], values
 
 
 def _table(file: File, model: Model) -> tuple[Sequence[str], NDArray[Any]]:
@@ -131,8 +131,11 @@ def _table(file: File, model: Model) -> tuple[Sequence[str], NDArray[Any]]:
         raise IsingError(f"{file.name} has a header and no samples. Add rows below it.")
     for word in {cell for cell in set(table.cells[:100].ravel().tolist()) if cell.lower() in _WORDS}:
         table.cells[table.cells == word] = _WORDS[word.lower()]
-    if table.header or len(table.comment) != table.width:
-        return table.header, table.numbers()
+    if table.header:  # a column of remarks or of row names is no part of a state
+        kept = [i for i, column in enumerate(table.cells[:100].T) if any(map(is_number, column))]
+        return [table.header[i] for i in kept], table.numbers(kept or slice(None))
+    if len(table.comment) != table.width:
+        return (), table.numbers()
     fits = any(None not in named_columns(model, world, table.comment) for world in WORLDS[:2])
     return table.comment if fits else (), table.numbers()
 

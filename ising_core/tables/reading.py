@@ -67,7 +67,9 @@ def _text_table(text: str, name: str) -> Table:
     return replace(
         table,
         separator=separator,
-        notes=(f"Took {name_lines(list(comments))} as comments.",) if comments else (),
+        notes=(f"Took {name_lines(list(comments))} as {'comments' if len(comments) > 1 else 'a comment'}.",)
+        if comments
+        else (),
         comment=tuple(name.strip().strip('"') for name in names) if above else (),
     )
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeAlias
@@ -14,7 +15,8 @@ from ising_core.tables.table import is_number, name_key
 Rows: TypeAlias = Iterable[tuple[int, list[str]]]  # each with its line
 
 MAX_CELLS = 50_000_000
-_COMMENT = re.compile(r"^[ \t]*(?:[#%]|//|```|sep=.$).*", re.MULTILINE)
+# A spreadsheet's #N/A or #REF! is a cell, not a comment.
+_COMMENT = re.compile(r"^[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```|sep=.$).*", re.MULTILINE)
 # Where a second cell starts with #, as in a network of hashtags, # starts a comment only before a space.
 _HASHTAG = re.compile(r"^#?[^\s#%,;]+(?:[,;\t] ?| (?=#\S+(?: \S+)?$))#\w", re.MULTILINE)
 _SPACED_COMMENT = re.compile(r"^[ \t]*(?:[#%](?!\w)|//|```|sep=.$).*", re.MULTILINE)
@@ -113,5 +115,4 @@ def _promise(page: Any, likely: Collection[str]) -> tuple[bool, bool, int]:
 def _cells(page: Any, name: str) -> Rows:
     with damaged(name, "xlsx"):
         for line, row in enumerate(page.values, 1):
-            cells = ["" if cell is None else str(cell) for cell in row]
-            yield line, cells
+            yield line, ["" if cell is None else unicodedata.normalize("NFC", str(cell)) for cell in row]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ising_core.inputs import Floats, Indices, IsingError
 
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "∞": "inf", ",": "."})
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "－": "-", "∞": "inf", "．": ".", ",": "."})
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 

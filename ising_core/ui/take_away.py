@@ -101,7 +101,9 @@ def _draws(setup: Setup, seen: State | None) -> None:
     most = max(1, MOST_VALUES // (model.n + len(model.edges)))
     count = row.number_input("How many", 1, most, min(100, most), help="For more, use `ising sample`.")
     worlds = list(TITLES)[: 2 if model.frustrated else 3]
-    world = row.selectbox("World of the CSV", worlds, format_func=TITLES.get, help="NPZ holds every world.")
+    world = row.selectbox(
+        "World of the CSV", worlds, format_func=TITLES.__getitem__, help="NPZ holds every world."
+    )
 
     def work(progress: Report) -> State:
         if perfect:

@@ -16,6 +16,10 @@ from ising_core.ui.widgets import bound
 
 _ENCODINGS = {None: "Unicode", "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic"}
 _ENCODINGS |= {"gb18030": "Chinese", "cp932": "Japanese", "cp949": "Korean"}
+_KINDS = (
+    "An edge list or a matrix (CSV, TSV, text, xlsx), GraphML, GEXF, GML, Pajek, Matrix Market, "
+    "JSON or Gset, gzipped or not."
+)
 _HEADERS = {None: "Tell by itself", True: "A header", False: "An edge"}
 _OF_LISTING = ("weight", "format", "header", "encoding")
 
@@ -68,7 +72,7 @@ def upload(session: Session) -> None:
         "Graph file",
         box,
         box.bring,
-        "An edge list or a matrix (CSV, TSV, text, xlsx), GraphML, GEXF, GML, Pajek, Matrix Market, JSON or Gset, gzipped or not.",
+        _KINDS,
     )
     row = st.container(horizontal=True, wrap=False, gap="xsmall")
     with row.popover("Paste", width="stretch"), st.form("paste", border=False):

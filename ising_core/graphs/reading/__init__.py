@@ -101,5 +101,5 @@ def read_listing(
 def _kind(file: File) -> str | None:
     """The kind of document, or None for a table."""
     start = file.data[:200_000].decode(json.detect_encoding(file.data), errors="replace").replace("\r", "\n")
-    start = re.sub(r"(?im)^[ \t]*(#|%(?!%?matrixmarket)).*", "", start).lstrip().lower()
+    start = re.sub(r"(?im)^[ \t]*(#|//|```|%(?!%?matrixmarket)).*", "", start).lstrip().lower()
     return next((kind for kind, (pattern, _) in _DOCUMENTS.items() if re.match(pattern, start)), None)

@@ -53,7 +53,7 @@ def _gml_error(file: File, position: int, fault: str) -> IsingError:
 def read_json(file: File, weight: str | None) -> Listing:
     """The listing of node-link JSON, as NetworkX, d3, Cytoscape, vis.js and graphology write it."""
     with damaged(file.name, "JSON"):
-        document = json.loads(file.text)
+        document = json.loads(re.sub(r"\n[ \t]*(//|```).*", "\n", "\n" + file.text)[1:])  # less comments
     nodes, edges = _lists(document, file.name)
     records = Records(file.name, "node-link JSON", [_node(node) for node in nodes])
     for number, edge in enumerate(edges, 1):

@@ -1,6 +1,7 @@
 """A table with a row for each edge."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -84,13 +85,15 @@ def _starts_with_names(table: Table) -> bool:
     first = table.cells[0].tolist()
     if any(name_key(cell) in WEIGHT_NAMES for cell in first[2:]):
         return True
+    if len(table.cells) == 1:
+        return len(first) > 2 and not any(map(is_number, first))
     if starts_with_words(table):
         return not (table.cells[1:, :2] == first[0]).any() and not (table.cells[1:, :2] == first[1]).any()
     stems = [
         {name_key(cell).rstrip("0123456789") for cell in rows.flat}
         for rows in np.split(table.cells[:1000], [1])
     ]
-    return bool(_paired_ends(first)) and len(table.cells) > 1 and stems[0].isdisjoint(stems[1])
+    return bool(_paired_ends(first)) and stems[0].isdisjoint(stems[1])
 
 
 def _require_no_header(table: Table, pairs: Indices) -> None:
@@ -166,7 +169,12 @@ def _weigh(listing: Listing, table: Table, ends: list[int], weight: str | None) 
 
 
 def _note_lookalikes(listing: Listing, labels: list[str]) -> None:
-    if len(set(map(str.casefold, labels))) < len(labels):
-        last = {label.casefold(): label for label in labels}
-        one = next(label for label in labels if last[label.casefold()] != label)
-        listing.notes.append(f"Letter case counts: {one!r} and {last[one.casefold()]!r} are two nodes.")
+    """Labels stay as written, but two that differ only in case, width or a last point may be a slip."""
+    folded = unicodedata.normalize("NFKC", "\0".join(labels) + "\0").casefold()
+    keys = folded.replace(".0\0", "\0").replace(".\0", "\0").split("\0")[:-1]
+    if len(set(keys)) < len(keys):
+        last = dict(zip(keys, labels, strict=True))
+        one, other = next(
+            (label, last[key]) for key, label in zip(keys, labels, strict=True) if last[key] != label
+        )
+        listing.notes.append(f"Labels stay as written, so {one!r} and {other!r} are two nodes.")

@@ -8,6 +8,7 @@ from ising_core.graphs.reading.records import Record, Records
 from ising_core.inputs import IsingError
 
 _KINDS = {"graphml": "GraphML", "gexf": "GEXF"}
+_LABELS = ("NodeLabel", "Label.Text")  # yEd's
 _RESERVED = ("id", "source", "target")  # a user's attribute may not replace these
 
 
@@ -51,8 +52,8 @@ class _Reader:
         self.parser.StartElementHandler = self.start
 
     def start(self, tag: str, attributes: Record) -> None:
-        self.text.clear()
         if tag in ("data", "attvalue"):
+            self.text.clear()
             key = attributes.get("key") or attributes.get("for") or attributes.get("id") or ""
             self.wanted = self.titles.get((self.owner, key), key)
             if tag == "attvalue":
@@ -77,6 +78,8 @@ class _Reader:
                 self.open[-1][axis] = (
                     float(attributes.get(axis, "nan")) + float(attributes.get(extent, 0)) / 2
                 )
+        elif tag == "default" or tag in _LABELS:
+            self.text.clear()
         elif tag in ("key", "attribute"):
             key = attributes.get("id", "")
             title = attributes.get("attr.name") or attributes.get("title") or key
@@ -100,15 +103,15 @@ class _Reader:
                 self.open[-1][self.wanted] = text
         elif tag in ("edge", "node"):
             self.open.pop()
+            self.text.clear()
             self.owner = "node"
         elif ":" in tag:
             self.end(tag.rpartition(":")[2])
         elif tag == "default":
             for owner in self.owners():
                 self.defaults[owner][self.declared] = "".join(self.text).strip()
-        elif tag in ("NodeLabel", "Label.Text") and (text := "".join(self.text).strip()):
+        elif tag in _LABELS and (text := "".join(self.text).strip()):
             self.open[-1].setdefault("label", text)
-        self.text.clear()
 
     def owners(self) -> list[str]:
         return [owner for owner in self.defaults if self.owner in (owner, "all")]

@@ -58,10 +58,10 @@ def read_matrix(table: Table, weight: str | None) -> Listing:
 
 def names_both_sides(table: Table) -> bool:
     """Whether the first row and the first column hold the same names, as only a matrix's do."""
-    if abs(len(table.cells) - table.width) > 1 or len(table.cells) < 2:
+    if abs(len(table.cells) - table.width) > 1 or min(table.cells.shape) < 3 - (not table.cells[0, 0]):
         return False
     header, side = table.with_header().header, table.cells[1:, 0]
-    return not is_number(header[0]) and sorted(header[1:]) == sorted(side)
+    return not is_number(header[0]) and sorted(map(str.lower, header[1:])) == sorted(map(str.lower, side))
 
 
 def _square(table: Table) -> tuple[Table, Sequence[Hashable]]:
@@ -79,6 +79,12 @@ def _square(table: Table) -> tuple[Table, Sequence[Hashable]]:
             'Mend it, or read it as a list with format="edges".'
         )
     top = {name: column for column, name in enumerate(table.header[1:] or side, 1)}
+    top = {
+        name: top[other]
+        for name in side
+        for other in (name.upper(), name.lower(), name.title())
+        if other in top
+    } | top
     if strangers := [name for name in side if name not in top]:
         raise IsingError(f"{table.name} has a row but no column for {quoted(strangers)}. Name both alike.")
     return replace(table, cells=table.cells[:, [top[name] for name in side]]), side

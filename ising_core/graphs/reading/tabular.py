@@ -72,12 +72,15 @@ def _square_kinds(table: Table) -> list[str]:
     inner = [cell for cell in table.cells[1:50, 1:50].flat if cell]
     if not inner or 3 * sum(map(is_number, inner)) < 2 * len(inner):
         return ["edges"]
+    named_rows = not any(map(is_number, table.cells[:50, 0]))
+    if columns == 4 and named_rows and not table.cells[0, 0]:
+        return ["matrix"]
     if columns > 4:
         listed = starts_with_words(table) and rows > columns + 1 and table.cells[0, 0]
         return ["edges" if listed else "matrix"]
-    body = table.cells[int(starts_with_words(table)) :]
-    if len(body) != columns or not all(is_number(cell) for cell in body.flat if cell):
+    body = table.cells[int(starts_with_words(table)) :, int(named_rows and columns == 4) :]
+    if len(body) != body.shape[1] or not all(is_number(cell) for cell in body.flat if cell):
         return ["edges"]
     could_be_edges = all(as_number(cell) >= 0 and as_number(cell) % 1 == 0 for cell in body[:, :2].flat)
-    symmetric = columns == 4 and (body == body.T).all()
+    symmetric = len(body) == 4 and (body == body.T).all()
     return ["edges", "matrix"] if could_be_edges and not symmetric else ["matrix"]
