@@ -47,11 +47,10 @@ export class PathPen {
   strokes(ink, width) {
     const { context, view: { x, y, strokes, scene } } = this;
     context.lineWidth = width;
-    const dash = [Math.max(4, 1.6 * width), Math.max(2.5, 0.7 * width)];
     this.eachInk(strokes, ink, (group) => {
       for (const s of group) {
         const a = scene.strokes[2 * s], b = scene.strokes[2 * s + 1], dashed = bit(scene.negative, s);
-        if (dashed) context.setLineDash(dash);
+        if (dashed) context.setLineDash(dashes(Math.hypot(x[b] - x[a], y[b] - y[a]), this.view.ratio));
         context.beginPath();
         context.moveTo(x[a], y[a]);
         context.lineTo(x[b], y[b]);
@@ -68,6 +67,12 @@ export class PathPen {
   }
 
   end() {}
+}
+
+// Whole dashes from end to end, so that a short edge has one gap, in its middle.
+function dashes(length, ratio) {
+  const count = Math.max(2, Math.round(length / (13 * ratio))), gap = Math.min(3.5 * ratio, length / 8);
+  return [(length - (count - 1) * gap) / count, gap];
 }
 
 export function drawTick(context, x, y, [dx, dy]) {
