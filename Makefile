@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint wheel
 
 run: .venv/app
 	$(BIN)/ising
@@ -16,6 +16,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The wheel, installed by itself outside the checkout.
+wheel: .venv/dev
+	$(BIN)/python -m tests.installed
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
