@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from ising_core.inputs import Floats, IsingError, require_numbers
 
 FEWEST_SAMPLES = 100  # effective ones: with fewer, the error of the error is above a fifth
+FEWEST_EXCURSIONS = 12
+BATCHES = 8
 MOST_BINS = 4096  # a longer chain is averaged in bins first, which changes neither its mean nor its error
 SIGMAS = 5  # how far apart two stretches of a run may be by chance
 SHORT, FROZEN, DRIFTING, AT_ODDS = "too short", "frozen", "drifting", "at odds with its twin"
@@ -37,10 +39,11 @@ class Estimate:
         return with_error(self.value, self.error) + (f" (unreliable: {self.problem})" if self.problem else "")
 
 
-def estimate(series: ArrayLike) -> Estimate:
+def estimate(series: ArrayLike, *, long_tail: bool = False) -> Estimate:
     """The mean of one value a sweep, or of several chains as rows, after their burn-in.
 
     It is not ``reliable`` if the run is too short, frozen or drifting, or if the chains disagree.
+    With ``long_tail`` the error also allows for a slow mode too faint to show in ρ, as tempering has.
 
     Examples
     --------
@@ -58,18 +61,21 @@ def estimate(series: ArrayLike) -> Estimate:
     if spread <= 4 * np.spacing(abs(value)):
         return Estimate(value, math.nan, math.nan, math.nan, math.nan, FROZEN)
     chains = (chains - value) / spread  # no square can now overflow or vanish
-    bins = _binned(chains)
-    variance = _variance_of_mean(bins) * bins.size / (chains.size / _bin_length(chains))
+    length = _bin_length(chains, MOST_BINS)
+    bins = _binned(chains, length)
+    variance = _variance_of_mean(bins) * bins.size * length / chains.size
+    if long_tail:  # so few batches call for Student's wider interval
+        variance = max(variance, 1.18 * float(batch_variance(chains, BATCHES)))
     samples = float(chains.var(ddof=1) / variance) if variance else math.inf
     tau = chains.size / samples / 2
     # Madras and Sokal's variance of τ, for a window of about 4τ that is never less than a few bins.
-    window = max(4 * tau, 2 * _bin_length(chains))
+    window = max(4 * tau, 2 * length)
     tau_error = tau * math.sqrt(2 * (2 * window + 1) / chains.size)
     problem = _problem(bins, samples) if variance else FROZEN
     return Estimate(value, spread * math.sqrt(variance), tau, tau_error, samples, problem)
 
 
-def jackknife(function: Callable[..., Floats], *series: ArrayLike) -> Estimate:
+def jackknife(function: Callable[..., Floats], *series: ArrayLike, long_tail: bool = False) -> Estimate:
     """A function of the means of some series, such as a variance or a ratio, with a jackknife error.
 
     The function takes one array for each series. The jackknife's pseudo-values, one for each bin left
@@ -82,14 +88,15 @@ def jackknife(function: Callable[..., Floats], *series: ArrayLike) -> Estimate:
     0.996 ± 0.014
     """
     chains = [as_chains(one) for one in series]
-    bins = [_binned(one) for one in chains]
+    length = _bin_length(chains[0], MOST_BINS // 4)
+    bins = [_binned(one, length) for one in chains]
     count = bins[0].size
     with np.errstate(divide="ignore", invalid="ignore"):
         value = float(function(*(one.mean() for one in chains)))
         left_out = function(*((one.sum() - one) / (count - 1) for one in bins))
     if not np.isfinite(left_out).all():
         return Estimate(value, math.nan, math.nan, math.nan, math.nan, FROZEN if count > 1 else SHORT)
-    judged, length = estimate(left_out), _bin_length(chains[0])
+    judged = estimate(left_out, long_tail=long_tail)
     return replace(
         judged,
         value=value,
@@ -97,6 +104,12 @@ def jackknife(function: Callable[..., Floats], *series: ArrayLike) -> Estimate:
         tau=judged.tau * length,
         tau_error=judged.tau_error * length,
     )
+
+
+def batch_variance(chains: Floats, batches: int) -> Floats:
+    """The variance of the mean, if each chain's batches are independent. Any further axes are kept."""
+    means = np.concatenate([batch.mean(axis=1) for batch in np.array_split(chains, batches, axis=1)])
+    return means.var(axis=0, ddof=1) / len(means)
 
 
 def autocorrelation(series: ArrayLike, lags: int) -> Floats:
@@ -134,13 +147,13 @@ def as_chains(series: ArrayLike) -> Floats:
     return chains
 
 
-def _bin_length(chains: Floats) -> int:
-    return -(-chains.shape[1] // MOST_BINS)
+def _bin_length(chains: Floats, most_bins: int) -> int:
+    return -(-chains.shape[1] // most_bins)
 
 
-def _binned(chains: Floats) -> Floats:
-    length = _bin_length(chains)
-    return chains[:, : chains.shape[1] // length * length].reshape(len(chains), -1, length).mean(axis=2)
+def _binned(chains: Floats, length: int) -> Floats:
+    whole = chains[:, : chains.shape[1] // length * length]
+    return np.einsum("cbs->cb", whole.reshape(len(chains), -1, length)) / length
 
 
 def _variance_of_mean(bins: Floats) -> float:
@@ -161,8 +174,8 @@ def _problem(bins: Floats, samples: float) -> str:
     if length < FEWEST_SAMPLES / 2 or late.var(axis=1).mean() / noise * bins.size < FEWEST_SAMPLES:
         return SHORT
     # Cochran's rule: a mean that rests on a few rare excursions is far from normal.
-    if late.size * late.var() / noise < 25 / 2 * _skewness(late) ** 2:
-        return "nearly frozen"
+    if late.size * late.var() / noise < FEWEST_EXCURSIONS / 2 * _skewness(late) ** 2:
+        return "nearly frozen" if np.mean(late == np.median(late)) > 0.5 else SHORT
     for early in (length // 10, length // 2):
         step = bins[:, :early].mean() - bins[:, early:].mean()
         if step**2 > SIGMAS**2 * noise * (1 / early + 1 / (length - early)) / len(bins):

@@ -1,0 +1,3 @@
+from ising_core.ui import tune_page
+
+tune_page.show()
