@@ -1,5 +1,6 @@
 """Step through: a reduction a coin at a time, or a chain a move at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,7 +24,7 @@ from ising_core.ui.player import Click, picture, player
 from ising_core.ui.session import Session
 from ising_core.ui.shell import open_page
 from ising_core.ui.text import plain
-from ising_core.ui.widgets import offer
+from ising_core.ui.widgets import attempt, offer
 
 KEY = "step"
 MOST_NODES, MOST_EDGES = 1024, 4096
@@ -97,7 +98,10 @@ def _story(session: Session, view: str, controls: Any) -> None:
             set_start(state)
 
     controls.button("New coins", on_click=lambda: desk.revise(forced={}, tosses=desk.tosses + 1))
-    controls.button("Blank start", on_click=lambda: set_start(blank(model, world)))
+    editable = view not in METHODS or METHODS[view].world == "spins"
+    with controls.popover("Change the start", disabled=not editable):
+        _start_controls(model, world, on_click)
+        st.button("All up" if world == "spins" else "Clear", on_click=lambda: set_start(blank(model, world)))
     controls.button(
         "Undo my changes",
         disabled=not (desk.forced or world in desk.starts),
@@ -115,12 +119,22 @@ def _story(session: Session, view: str, controls: Any) -> None:
         lambda progress: _reel(model, view, start(progress), rng, forced, opening, progress),
         "Recording the steps…",
     )
-    editable = view not in METHODS or METHODS[view].world == "spins"
     if reel:
         player(
             KEY, reel, reserve=250, beside=True, on_click=on_click if editable else None, on_action=desk.force
         )
         st.caption(f"It starts from the main page’s frame. {HINTS[world] * editable}")
+
+
+def _start_controls(model: Model, world: str, on_click: Callable[[Click], None]) -> None:
+    """What a click does, for the keyboard."""
+    what, count, name = (
+        ("Node", model.n, model.node_name)
+        if world == "spins"
+        else ("Edge", len(model.edges), model.edge_name)
+    )
+    place = st.selectbox(what, range(count), format_func=name)
+    st.button("Toggle it", on_click=attempt, args=(on_click, Click(0, 0, place, place)), disabled=not count)
 
 
 def _reel(

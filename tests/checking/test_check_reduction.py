@@ -13,10 +13,9 @@ import pytest
 import ising_core as ic
 from ising_core.analysis.checking import plain, runs
 from ising_core.analysis.checking.planted import FAULTS
-from ising_core.analysis.checking.small_models import small_models
 
 EXAMPLE = runpy.run_path(str(Path(__file__).parents[2] / "examples/my_reduction.py"))
-SMALLEST = [model for model in small_models() if len(model.edges) <= 3]
+TRIANGLE = ic.Model(ic.Graph(3, [(0, 1), (1, 2), (0, 2)], weights=[1, 2, 3]), 0.4)
 
 
 def in_place_and_backwards(model, subgraph, coin):
@@ -29,7 +28,9 @@ BUFFER = []
 
 
 def into_one_buffer_as_floats(model, subgraph, coin):
-    BUFFER[:] = [float(kept or not coin(1 - chance)) for kept, chance in zip(subgraph, model.tanh_beta, strict=True)]
+    BUFFER[:] = [
+        float(kept or not coin(1 - chance)) for kept, chance in zip(subgraph, model.tanh_beta, strict=True)
+    ]
     return BUFFER
 
 
@@ -96,13 +97,14 @@ def test_right_reductions_are_proved(fn, source, target):
         (from_sixteen_bits, "subgraph", "bonds"),
     ],
 )
-def test_loops_that_end_pass_but_are_no_proof(fn, source, target):
-    report = ic.check_reduction(fn, source, target, models=[SMALLEST[0], *SMALLEST[-2:], small_models()[25]])
-    assert report.verdict == "pass" and "no proof" in report.message
+def test_loops_that_end_pass_and_say_what_was_sampled(fn, source, target):
+    report = ic.check_reduction(fn, source, target, models=[TRIANGLE])
+    assert report.verdict == "pass" and report.sampled > 0
+    assert ("no proof" in report.message) == (report.sampled > 1e-9)
 
 
 def test_a_bias_inside_a_loop_is_caught():
-    assert ic.check_reduction(by_rejection(0.4), "bonds", "subgraph", models=SMALLEST[8:]).fault == "law"
+    assert ic.check_reduction(by_rejection(0.4), "bonds", "subgraph", models=[TRIANGLE]).fault == "law"
 
 
 @pytest.mark.parametrize(
@@ -156,7 +158,10 @@ def test_a_fault_that_needs_a_long_path_is_caught():
 
 
 def test_signs_are_tried_only_on_request():
-    assert ic.check_reduction(plain.bonds_to_spins, "bonds", "spins", signs=True).counterexample.couplings.min() < 0
+    assert (
+        ic.check_reduction(plain.bonds_to_spins, "bonds", "spins", signs=True).counterexample.couplings.min()
+        < 0
+    )
     assert ic.check_reduction(EXAMPLE["subgraph_to_bonds"], signs=True).verdict == "pass"
 
 

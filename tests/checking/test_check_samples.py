@@ -12,7 +12,9 @@ from ising_core.formats.checking import case_json
 TORUS = ic.lattice("square", 6, periodic=True)
 WARM, IN_FIELD = ic.Model(TORUS, 0.35), ic.Model(TORUS, 0.35, field=0.1)
 GLASS = ic.lattice("triangular", 3).replace(weights=-1)
-LOCKED = ic.Graph(4, [(0, 1), (1, 2), (2, 0), (2, 3)], weights=[math.inf, 1, 2, 1], fields=[0, 0, 0, math.inf])
+LOCKED = ic.Graph(
+    4, [(0, 1), (1, 2), (2, 0), (2, 3)], weights=[math.inf, 1, 2, 1], fields=[0, 0, 0, math.inf]
+)
 
 
 def draws(model, world="spins", count=2000, rng=0):
@@ -48,7 +50,11 @@ def test_perfect_draws_pass(model, world):
 
 @pytest.mark.parametrize(
     ("model", "world"),
-    [(ic.Model(GLASS, 0.5), "spins"), (ic.Model(GLASS, 0.5), "bonds"), (ic.Model(ic.lattice("square", 48), 0.3), "spins")],
+    [
+        (ic.Model(GLASS, 0.5), "spins"),
+        (ic.Model(GLASS, 0.5), "bonds"),
+        (ic.Model(ic.lattice("square", 48), 0.3), "spins"),
+    ],
     ids=str,
 )
 def test_chains_pass_on_frustrated_and_large_models(model, world):
@@ -56,7 +62,9 @@ def test_chains_pass_on_frustrated_and_large_models(model, world):
 
 
 def test_right_samples_seldom_fail_though_they_are_correlated():
-    verdicts = [check(SHOWCASE, chain(SHOWCASE, "metropolis", 20_000, rng=seed)).verdict for seed in range(20)]
+    verdicts = [
+        check(SHOWCASE, chain(SHOWCASE, "metropolis", 20_000, rng=seed)).verdict for seed in range(20)
+    ]
     assert verdicts.count("pass") >= 19
 
 
@@ -80,7 +88,12 @@ def test_beta_off_by_one_percent_is_caught_on_the_critical_torus():
         (IN_FIELD, ic.Model(TORUS, 0.35, field=0.05), "bonds", "the field off by a factor of 0.5"),
         (IN_FIELD, ic.Model(TORUS, 0.35, field=0.035), "spins", "not multiplied by β"),
         (IN_FIELD, ic.Model(TORUS, 0.35, field=-0.1), "spins", "sign of the field"),
-        (IN_FIELD, ic.Model(TORUS, 0.175, field=0.05), "spins", "both β and the field off by a factor of 0.5"),
+        (
+            IN_FIELD,
+            ic.Model(TORUS, 0.175, field=0.05),
+            "spins",
+            "both β and the field off by a factor of 0.5",
+        ),
         (WARM, ic.Model(TORUS, 0.7), "subgraph", "β off by a factor of 2"),
         (WARM, ic.Model(TORUS.replace(weights=-1), 0.35), "spins", "sign of the couplings"),
         (WARM, ic.Model(ic.lattice("square", 6), 0.35), "spins", "wrap-around edges are missing"),
@@ -112,7 +125,10 @@ def test_a_hard_rule_names_its_row():
     subgraphs = draws(WARM, "subgraph", 1000)
     subgraphs[812, 10] ^= True
     report = check(WARM, subgraphs, "subgraph")
-    assert (report.verdict, report.row) == ("fail", 812) and "Row 812: node 0 has odd degree" in report.message
+    assert (report.verdict, report.row) == (
+        "fail",
+        812,
+    ) and "Row 812: node 0 has odd degree" in report.message
     assert (report.state == subgraphs[812]).all()
     bits = (draws(WARM, count=50) > 0).astype(int)
     bits[7, 3] = 2
@@ -163,7 +179,9 @@ def test_every_form_of_the_same_samples_gets_the_same_report(tmp_path):
     named.to_csv(tmp_path / "named.csv", index=False)
     np.save(tmp_path / "columns.npy", np.asfortranarray(spins))
     np.savetxt(tmp_path / "bits.txt", spins > 0, fmt="%d")
-    reports = {str(check(model, form)) for form in [spins, spins > 0, spins.tolist(), named, *tmp_path.iterdir()]}
+    reports = {
+        str(check(model, form)) for form in [spins, spins > 0, spins.tolist(), named, *tmp_path.iterdir()]
+    }
     assert len(reports) == 1 and reports.pop().startswith("PASS")
 
 

@@ -32,6 +32,8 @@ def test_a_name_that_says_nothing_takes_options():
     Path("other.py").write_text("from mine import bonds_to_subgraph as fn")
     assert "--source and --target" in ising("check other.py:fn").output
     assert ising("check other.py:fn --source bonds --target subgraph").exit_code == 0
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("coin(0.5)", "coin(0.4)"))
+    assert ising("check other.py:fn --source bonds --target subgraph").exit_code == 1
 
 
 @pytest.mark.parametrize(("file", "world"), [("a.csv", "spins"), ("b.csv", "subgraph"), ("c.npz", "bonds")])

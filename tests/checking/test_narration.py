@@ -111,7 +111,9 @@ def test_a_run_is_told_beside_its_source():
 
 
 def test_evidence_marks_the_wrong_edges_and_keeps_labels_as_text():
-    frame = samples_frame(ic.check_samples(SHOWCASE, FAULTS["half-ghost"].samples(rng=0), world="bonds", rng=0))
+    frame = samples_frame(
+        ic.check_samples(SHOWCASE, FAULTS["half-ghost"].samples(rng=0), world="bonds", rng=0)
+    )
     too_low = frame.panels[1].marks[2].edges.tolist()
     assert {6, 7} <= set(too_low) and not len(frame.panels[1].marks[1].edges)
     frame = samples_frame(ic.check_samples(MODELS[2], ic.sample(MODELS[2], 500, rng=0).bonds, world="bonds"))

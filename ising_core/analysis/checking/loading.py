@@ -6,6 +6,8 @@ import re
 import runpy
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ising_core.analysis.checking.runs import Reduction
@@ -28,11 +30,10 @@ def split_name(name: str) -> tuple[Path, str]:
 def load_reduction(name: str) -> Reduction:
     """Run the file as it is now, and return the function."""
     path, function = split_name(name)
-    if str(path.parent) not in sys.path:  # as for a script, so that it can import its neighbours
-        sys.path.append(str(path.parent))
     linecache.checkcache(str(path))
     try:
-        names = runpy.run_path(str(path))
+        with _as_script(path.parent):
+            names = runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
         place = f" at line {lines[-1]}" if lines else ""
@@ -45,6 +46,22 @@ def load_reduction(name: str) -> Reduction:
     except (TypeError, ValueError):
         raise IsingError(f"{function} must take three arguments: (model, state, coin).") from None
     return fn
+
+
+@contextmanager
+def _as_script(folder: Path) -> Iterator[None]:
+    """Let a file import its neighbours, and keep none of them, since they too may be edited."""
+    loaded, setting = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = setting
+        for name in set(sys.modules) - loaded:
+            if Path(getattr(sys.modules[name], "__file__", None) or "").parent == folder:
+                del sys.modules[name]
 
 
 def named_worlds(name: str) -> tuple[str, str] | None:

@@ -18,14 +18,15 @@ from ising_core.model import Model
 from ising_core.sampling.coupling import forward_draws
 from ising_core.sampling.draws import sample
 
-DRAWS = 5000
+DRAWS = 10_000
 _HOUSE = Graph(
     5,
     [(0, 1), (1, 2), (2, 3), (3, 0), (2, 4), (4, 3)],
+    weights=[0.5, 0.5, 1, 1.5, 0.25, 1.5],
     positions=[(0, 0), (1, 0), (1, 1), (0, 1), (0.5, 1.7)],
 )
-# A model that is small enough to list, and on which every fault shows.
-SHOWCASE = Model(_HOUSE, beta=0.6, field={0: 0.5, 3: 0.5})
+# Small enough to list, and every fault shows on it. Coupling forward hides where the weights are even.
+SHOWCASE = Model(_HOUSE, beta=0.8, field={0: 0.5, 3: 0.5})
 
 
 @dataclass(frozen=True)

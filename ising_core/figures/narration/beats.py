@@ -68,7 +68,7 @@ class Coins:
         self.told, self.needed = 0, int(steps.used.sum())
 
     def toss(self, place: int, symbol: str = "") -> Toss:
-        """The coin of an edge or a node. Its action is the world being drawn, the place, and the other side."""
+        """The coin of an edge or a node. Its action names the world drawn, the place and the other side."""
         steps, self.told = self.steps, self.told + 1
         chance, heads = float(steps.probabilities[place]), bool(steps.heads[place])
         uniform = None if steps.uniforms is None else float(steps.uniforms[place])

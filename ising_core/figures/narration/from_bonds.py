@@ -57,7 +57,7 @@ def bonds_to_spins(model: Model, steps: Steps, coins: Coins) -> Iterator[Beat]:
         panel = Panel(
             BONDS_TO_SPINS.title, note, spins, bonds=bonds, subgraph=bonds, marks=[Mark("focus", cluster)]
         )
-        worlds = Worlds(spins, decided=with_ghost(spins)[model.edges].all(axis=1))
+        worlds = Worlds(spins, decided=with_ghost(spins)[model.edges].prod(axis=1) != 0)
         return Beat(BONDS_TO_SPINS, line, panel, caption, worlds, coins.tally("the clusters"), toss)
 
     clusters = counted(coins.needed, "cluster") + ", besides the ghost’s" * model.has_field
