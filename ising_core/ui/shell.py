@@ -4,6 +4,7 @@ import streamlit as st
 
 from ising_core.formats.links import address, read_query
 from ising_core.ui.components import read_web
+from ising_core.ui.leaving import forget_on_leaving
 from ising_core.ui.pages import PAGES
 from ising_core.ui.pages import go_to as go_to
 from ising_core.ui.session import Session, current, showable
@@ -23,6 +24,7 @@ def open_page(name: str) -> Session:
         session = Session(setup)
         session.problem = "\n".join(problems)
         st.session_state["session"] = session
+    forget_on_leaving()
     session = current()
     session.outdated = False
     if session.tour and not session.tour.arrived:
