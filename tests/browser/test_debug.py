@@ -49,7 +49,8 @@ def test_a_students_reduction_is_played_and_checked_again_after_an_edit(page, tm
     with serving("--reduction", f"{file}:bonds_to_subgraph") as app:
         page.goto(f"{app.url}/Debug")
         expect(main(page)).to_contain_text("Smallest counterexample: 3 nodes")
-        button(page, "Step").click()
+        expect(main(page)).to_contain_text("The function is called on this state")
+        button(page, "Step").last.click()
         expect(page.locator("li.now")).to_contain_text("coin(0.4)")
         button(page, "What if True?").click()
         expect(main(page)).to_contain_text("gets True from coin(0.4)")
