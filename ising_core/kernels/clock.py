@@ -31,6 +31,7 @@ _CLOCK = np.dtype(
         ("head", "i8"),
         ("tail", "i8"),
         ("odd", "i8"),
+        ("flips", "i8"),
         ("logged", "i8"),
     ]
 )
@@ -65,15 +66,8 @@ def frame(clock: Clock, frames: NDArray[Any]) -> int:
 
 
 @helper
-def keep(clock: Clock, state: NDArray[Any], frames: NDArray[Any]) -> None:
-    """Copy a result of the sweep in hand, unless there are no frames for it."""
-    if len(frames):
-        copy(state, frames[frame(clock, frames)])
-
-
-@helper
 def end_sweep(clock: Clock, state: NDArray[Any], frames: NDArray[Any]) -> None:
-    keep(clock, state, frames)
+    copy(state, frames[frame(clock, frames)])
     clock.sweep += 1
     clock.move = clock.coin = 0
     clock.budget -= 16 + len(state) // 16

@@ -105,9 +105,15 @@ def uniforms(key: int, numbers: Floats) -> None:
         numbers[coin] = (first + later_digits(key, coin)) / FACES
 
 
+def odds_of(couplings: Floats, places: Numbers, size: int, *, tanh: bool = False) -> Odds:
+    """Each coupling's ``p = 1 − exp(−2|β|)`` or its ``λ = p / (2 − p)``, at its place among zeros."""
+    odds = Odds(np.zeros(size, np.uint16), np.zeros(size, np.float32))
+    _set_odds(couplings, places, tanh, odds)
+    return odds
+
+
 @kernel
-def set_odds(couplings: Floats, places: Numbers, tanh: bool, odds: Odds) -> None:
-    """Put each edge's ``p = 1 − exp(−2|β|)``, or its ``λ = p / (2 − p)``, in its place."""
+def _set_odds(couplings: Floats, places: Numbers, tanh: bool, odds: Odds) -> None:
     strength, whole, rest = 0.0, 0, 0.0
     for edge in range(len(couplings)):
         if abs(couplings[edge]) != strength:  # most edges are like the one before

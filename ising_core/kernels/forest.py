@@ -10,88 +10,90 @@ from typing import NamedTuple
 import numpy as np
 
 from ising_core.kernels.compiling import helper, kernel
-from ising_core.kernels.flags import Bytes, Numbers, list_set
+from ising_core.kernels.flags import Bytes, Numbers, copy, list_set
 from ising_core.kernels.layout import Layout, band_slots
 
 
 class Forest(NamedTuple):
     """What ``grow`` finds, and its room to work."""
 
+    above: Numbers  # a lower node of the same cluster, or the node itself if there is none
     parent: Numbers  # the lower neighbour that a node hangs from, or the node itself
     basin: Numbers  # the node at the end of that line of parents
-    root: Numbers  # the lowest node of the cluster
     bridges: Numbers  # slots
     crossing: Bytes
 
 
-def new_forest(layout: Layout) -> Forest:
-    """Room for the forest of any bonds."""
-    parent, basin, root = (np.empty(layout.nodes, np.uint32) for _ in range(3))
-    slots = len(layout.ends)
-    return Forest(parent, basin, root, np.empty(slots, np.uint32), np.zeros(slots, np.uint8))
+def new_forest(layout: Layout, *, spanning: bool) -> Forest:
+    """Room for the forest of any bonds. Parents and basins are kept only if its edges are wanted."""
+    parent, basin = np.empty((2, layout.nodes * spanning), np.uint32)
+    bridges, crossing = np.empty(len(layout.ends), np.uint32), np.zeros(layout.loose, np.uint8)
+    return Forest(np.empty(layout.nodes, np.uint32), parent, basin, bridges, crossing)
 
 
 @kernel
 def grow(layout: Layout, bonds: Bytes, forest: Forest) -> int:
     """Fill in the forest, and return the number of bridges."""
-    parent, basin, root = forest.parent, forest.basin, forest.root
+    above = forest.above
     loose = forest.bridges[: list_set(bonds, layout.loose, forest.bridges)]
-    _hang(layout, bonds, loose, parent)
-    for node in range(layout.nodes):  # parents come first, so one pass reaches the end of every line
-        basin[node] = node
-        root[node] = basin[node] = basin[parent[node]]
-    count = _join(layout.ends, forest, _list_crossings(layout, bonds, loose, forest))
-    for node in range(layout.nodes):
-        root[node] = root[root[node]]
-    return count
+    _hang(layout, bonds, loose, above)
+    copy(above[: len(forest.parent)], forest.parent)
+    find_roots(above, above)
+    copy(above[: len(forest.basin)], forest.basin)
+    return _join(layout.ends, above, forest.bridges[: _list_crossings(layout, bonds, loose, forest)])
+
+
+@kernel
+def find_roots(above: Numbers, roots: Numbers) -> None:
+    """Follow each node up to the end. Lower nodes come first, so one pass does it."""
+    for node in range(len(roots)):
+        roots[node] = above[node] = above[above[node]]
 
 
 @helper
 def _hang(layout: Layout, bonds: Bytes, loose: Numbers, parent: Numbers) -> None:
     for node in range(layout.nodes):
         parent[node] = node
-    for band in range(len(layout.offsets)):
-        is_open, above = bonds[band_slots(layout, band)], parent[layout.offsets[band] :]
-        for low in range(len(is_open)):
-            above[low] = min(above[low], np.uint32(np.uint32(low) | np.uint32(is_open[low] - 1)))
     for slot in loose:
         parent[layout.ends[slot, 1]] = layout.ends[slot, 0]
+    for band in range(len(layout.offsets)):
+        is_open, of_high = bonds[band_slots(layout, band)], parent[layout.offsets[band] :]
+        for low in range(len(is_open)):
+            of_high[low] ^= (of_high[low] ^ np.uint32(low)) & np.uint32(-np.int32(is_open[low]))
 
 
 @helper
 def _list_crossings(layout: Layout, bonds: Bytes, loose: Numbers, forest: Forest) -> int:
     """List the open edges between two basins, in place of the loose ones."""
-    basin, count = forest.basin, 0
-    for slot in loose:  # always write, and count only if wanted: a branch here would be unpredictable
-        loose[np.uint32(count)] = slot
+    basin, count = forest.above, 0
+    for i in range(len(loose)):  # always write, and count only if wanted: a branch would be unpredictable
+        loose[np.uint32(count)] = slot = loose[i]
         count += basin[layout.ends[slot, 0]] != basin[layout.ends[slot, 1]]
-    for band in range(len(layout.offsets)):
+    bands = max(len(layout.offsets) - 1, 0)  # nodes hang from all the open edges of the last one
+    for band in range(bands):
         is_open, crossing = bonds[band_slots(layout, band)], forest.crossing[band_slots(layout, band)]
-        above = basin[layout.offsets[band] :]
+        of_high = basin[layout.offsets[band] :]
         for low in range(len(is_open)):
-            crossing[low] = is_open[low] & (basin[low] != above[low])
-    return count + list_set(forest.crossing[: layout.loose], np.int64(0), forest.bridges[count:])
+            crossing[low] = is_open[low] & (basin[low] != of_high[low])
+    return count + list_set(forest.crossing[: bands * layout.stride], np.int64(0), forest.bridges[count:])
 
 
 @helper
-def _join(ends: Numbers, forest: Forest, crossings: int) -> int:
+def _join(ends: Numbers, above: Numbers, crossings: Numbers) -> int:
     """Unite the basins at each crossing, and keep in the list those that were apart."""
-    root, bridges, count = forest.root, forest.bridges, 0
-    for slot in bridges[:crossings]:
-        one, other = _find(root, forest.basin[ends[slot, 0]]), _find(root, forest.basin[ends[slot, 1]])
-        root[max(one, other)] = min(one, other)
-        bridges[np.uint32(count)] = slot
-        count += one != other
+    if not len(crossings):
+        return 0
+    count, coming = 0, crossings[0]
+    next_one, next_other = above[ends[coming, 0]], above[ends[coming, 1]]
+    for i in range(len(crossings)):
+        # The next pair is fetched ahead of this one's stores, behind which a processor may make it wait.
+        slot, one, other, coming = coming, next_one, next_other, crossings[min(i + 1, len(crossings) - 1)]
+        next_one, next_other = above[ends[coming, 0]], above[ends[coming, 1]]
+        root, rival = above[above[one]], above[above[other]]
+        while (above[root] != root) | (above[rival] != rival):  # one seldom-taken loop serves both
+            above[root], above[rival] = above[above[root]], above[above[rival]]
+            root, rival = above[root], above[rival]
+        above[one] = above[other] = above[max(root, rival)] = min(root, rival)
+        crossings[np.uint32(count)] = slot
+        count += root != rival
     return count
-
-
-@helper
-def _find(root: Numbers, start: int) -> int:
-    node = root[
-        root[root[start]]
-    ]  # a few steps taken blindly are cheaper than a loop that may or may not run
-    while root[node] != node:
-        root[node] = root[root[node]]
-        node = root[node]
-    root[start] = node
-    return node

@@ -23,7 +23,8 @@ class Stencil(NamedTuple):
     offsets: tuple[int, ...]
     signs: Spins  # by band and higher node: the spin of a neighbour that pulls up, or 0 for no edge
     colours: Bytes
-    colour_count: int
+    spans: NDArray[np.int64]  # from node to node: whole blocks that hold nodes of a colour, colour by colour
+    span_start: Numbers  # of each colour
     degrees: Spins  # in the bands
     loose_ends: Numbers  # each loose edge, once from either end, by the colour of that end
     loose_signs: Spins
@@ -45,26 +46,27 @@ def lattice_heat_bath(
     table: Levels,
     words: NDArray[np.int64],
     pull: Spins,
-    sheets: Spins,
+    sheet: Spins,
+    drawn: Spins,
     spins: Spins,
     frames: Spins,
 ) -> None:
-    """Each colour reads one of the two ``sheets`` and writes the other. ``pull`` starts as minus the degrees."""
-    margin, n = stencil.offsets[-1], len(spins) - 1
-    old, new = sheets[0], sheets[1]
-    copy(spins, old[margin:])
+    """``sheet`` is room for the spins with their margins, and ``pull`` starts as minus the degrees."""
+    digits, inner = words.view(np.uint8), sheet[stencil.offsets[-1] :]
+    copy(spins, inner)
     while running(clock):
         key = sweep_key(clock)
         fill(key, np.int64(0), words)
-        for colour in range(stencil.colour_count):
-            _pull_loose(stencil, colour, old[margin:], pull)
-            _draw(stencil, table, np.uint8(colour), words.view(np.uint8), pull, old, new[margin:])
-            _settle_ties(key, table, words.view(np.uint8), new[margin : margin + len(pull)])
-            old, new = new, old
-        clock.budget -= n // 4
-        old[margin + n] = 1
-        end_sweep(clock, old[margin : margin + n + 1], frames)
-    copy(old[margin : margin + n + 1], spins)
+        for colour in range(len(stencil.span_start) - 1):
+            _pull_loose(stencil, colour, inner, pull)
+            for span in range(stencil.span_start[colour], stencil.span_start[colour + 1]):
+                first, length = stencil.spans[span, 0], stencil.spans[span, 1] - stencil.spans[span, 0]
+                _draw(stencil, table, np.uint8(colour), np.uint64(first), digits, pull, sheet, drawn[:length])
+                _settle_ties(key, table, first, digits, drawn[:length])
+                copy(drawn[:length], inner[first:])
+        clock.budget -= len(spins) // 4
+        end_sweep(clock, inner[: len(spins)], frames)
+    copy(inner[: len(spins)], spins)
 
 
 @helper
@@ -79,28 +81,37 @@ def _pull_loose(stencil: Stencil, colour: int, spins: Spins, pull: Spins) -> Non
 
 
 @helper
-def _draw(stencil: Stencil, table: Levels, colour: int, digits: Bytes, pull: Spins, old: Spins, new: Spins) -> None:
-    """Where eight digits of the coin do not decide, write twice the level: no spin is even."""
+def _draw(
+    stencil: Stencil,
+    table: Levels,
+    colour: int,
+    first: int,
+    digits: Bytes,
+    pull: Spins,
+    sheet: Spins,
+    drawn: Spins,
+) -> None:
+    """One span's new spins. Where eight digits of the coin do not decide, write twice the level: no spin is even."""
     margin = np.uint64(stencil.offsets[-1])
-    for i in range(np.uint64(len(pull))):
-        agreeing = np.int8(0)
+    for i in range(len(drawn)):
+        node, agreeing = first + np.uint64(i), np.int8(0)
         for band in range(len(stencil.offsets)):
             offset = np.uint64(stencil.offsets[band])
-            agreeing += old[margin + i - offset] == stencil.signs[band, i]
-            agreeing += old[margin + i + offset] == stencil.signs[band, i + offset]
-        level, whole = np.int8(2 * agreeing + pull[i]), table.whole[0]
+            agreeing += sheet[margin + node - offset] == stencil.signs[band, node]
+            agreeing += sheet[margin + node + offset] == stencil.signs[band, node + offset]
+        level, whole = np.int8(2 * agreeing + pull[node]), table.whole[0]
         for step in range(1, len(table.levels)):
             whole = table.whole[step] if level > table.levels[step - 1] else whole
-        drawn = np.int8(2 * level if digits[i] == whole else 1 if digits[i] < whole else -1)
-        kept = old[margin + i]
-        new[i] = drawn if stencil.colours[i] == colour else kept
+        new = np.int8(2 * level if digits[node] == whole else 1 if digits[node] < whole else -1)
+        old = sheet[margin + node]
+        drawn[i] = new if stencil.colours[node] == colour else old
 
 
 @helper
-def _settle_ties(key: int, table: Levels, digits: Bytes, spins: Spins) -> None:
-    for block in range(0, len(spins), BLOCK):
-        ties = ~block_bits(spins, block)
+def _settle_ties(key: int, table: Levels, first: int, digits: Bytes, drawn: Spins) -> None:
+    for block in range(0, len(drawn), BLOCK):
+        ties = ~block_bits(drawn, block)
         while ties:
-            node = block + lowest_bit(ties)
+            i = block + lowest_bit(ties)
             ties &= ties - 1
-            spins[node] = 2 * (digits[node] + later_digits(key, node) < table.exact[spins[node] >> 1]) - 1
+            drawn[i] = 2 * (digits[first + i] + later_digits(key, first + i) < table.exact[drawn[i] >> 1]) - 1

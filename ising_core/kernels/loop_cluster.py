@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.inputs import Spins
-from ising_core.kernels.clock import Clock, end_sweep, frame, keep, running, sweep_key
+from ising_core.kernels.clock import Clock, end_sweep, frame, running, sweep_key
 from ising_core.kernels.coins import Odds, flip, flip_fair, word
 from ising_core.kernels.compiling import kernel
 from ising_core.kernels.flags import Bytes, Numbers
-from ising_core.kernels.forest import Forest, grow
+from ising_core.kernels.forest import Forest, find_roots, grow
 from ising_core.kernels.layout import Layout
 from ising_core.kernels.reductions import Peeling, bonds_to_spins, bonds_to_subgraph, subgraph_to_bonds
 
@@ -39,7 +39,8 @@ def loop_cluster(
         bonds_to_subgraph(layout, bonds, forest, bridges, room, subgraph)
         if len(spin_frames):
             flip_fair(word(spins_key, clock.sweep + 1), heads)
-            bonds_to_spins(forest.root, heads, spin_frames[frame(clock, spin_frames)])
-        keep(clock, forest.root, root_frames)
+            bonds_to_spins(forest.above, heads, spin_frames[frame(clock, spin_frames)])
+        if len(root_frames):
+            find_roots(forest.above, root_frames[frame(clock, root_frames)])
         clock.budget -= len(bonds) + layout.nodes
         end_sweep(clock, subgraph, subgraph_frames)

@@ -42,17 +42,21 @@ def spins_to_bonds(layout: Layout, negative: Bytes, spins: Spins, heads: Bytes) 
 
 
 @kernel
-def bonds_to_spins(root: Numbers, heads: Bytes, spins: Spins) -> None:
+def bonds_to_spins(above: Numbers, heads: Bytes, spins: Spins) -> None:
     """Each cluster's root takes its coin, heads for +1, and the ghost stays +1.
 
     ``spins`` must come in satisfying the open edges. Clusters then turn over whole, which keeps the signs.
     """
-    turn = heads.view(np.int8)
-    for node in range(len(root)):  # 0 where the spin is as its coin says, or else −2, whose XOR negates ±1
+    turn, ghost_root = heads.view(np.int8), len(above) - 1
+    for node in range(len(above)):  # 0 where the spin is as its coin says, or else −2, whose XOR negates ±1
         turn[node] = spins[node] ^ (2 * turn[node] - 1)
-    turn[root[-1]] = 0
-    for node in range(len(root)):
-        spins[node] ^= turn[root[node]]
+    while above[ghost_root] != ghost_root:
+        ghost_root = above[ghost_root]
+    turn[ghost_root] = 0
+    for node in range(len(above)):
+        turn[node] = turn[above[node]]
+    for node in range(len(above)):
+        spins[node] ^= turn[node]
 
 
 @kernel

@@ -7,10 +7,10 @@ import numpy as np
 from ising_core.inputs import Floats, Spins
 from ising_core.kernels.compiling import helper
 from ising_core.kernels.flags import Numbers
-from ising_core.kernels.rows import Rows, neighbour
+from ising_core.kernels.rows import Rows
 
-# Eight binary digits put a uniform number u between two of these. Its logarithm and its logit then lie between
-# theirs, which settles all but one comparison in 256.
+# Eight binary digits put a uniform number between two of these. Its logarithm and its logit then lie
+# between theirs, which settles all but one comparison in 256.
 _STEPS = np.arange(257) / 256
 with np.errstate(divide="ignore"):
     LOGS = np.log(_STEPS)
@@ -22,6 +22,7 @@ class SpinRules(NamedTuple):
 
     rows: Rows
     couplings: Floats  # of each entry, doubled
+    fields: Floats  # of each row, doubled
     followers: Numbers
     leaders: Numbers
     signs: Spins  # of each follower against its leader
@@ -30,9 +31,11 @@ class SpinRules(NamedTuple):
 @helper
 def log_odds_up(rules: SpinRules, spins: Spins, node: int) -> float:
     """Twice the field that the neighbours and the ghost put on a node."""
-    rows, total = rules.rows, 0.0
-    for entry in range(rows.start[rows.row[node]], rows.start[rows.row[node] + 1]):
-        total += rules.couplings[entry] * spins[neighbour(rows, node, entry)]
+    rows, row = rules.rows, rules.rows.row[node]
+    total, entry = rules.fields[row], np.uint64(rows.start[row])
+    while rows.offset[entry]:
+        total += rules.couplings[entry] * spins[np.uint32(node + rows.offset[entry])]
+        entry += np.uint64(1)
     return total
 
 

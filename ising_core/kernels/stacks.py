@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from ising_core.inputs import Spins
 from ising_core.kernels.coins import Odds, flip, flip_fair, word
 from ising_core.kernels.compiling import kernel
-from ising_core.kernels.flags import Bytes, Numbers, copy
-from ising_core.kernels.forest import Forest, grow
+from ising_core.kernels.flags import Bytes, Numbers
+from ising_core.kernels.forest import Forest, find_roots, grow
 from ising_core.kernels.layout import Layout
 from ising_core.kernels.reductions import (
     Peeling,
@@ -41,14 +41,14 @@ def spins_from_bonds(
     for row in range(len(bonds)):
         grow(layout, bonds[row], forest)
         flip_fair(word(key, first + row), heads)
-        bonds_to_spins(forest.root, heads, spins[row])
+        bonds_to_spins(forest.above, heads, spins[row])
 
 
 @kernel
 def roots_from_bonds(layout: Layout, forest: Forest, bonds: Bytes, roots: Numbers) -> None:
     for row in range(len(bonds)):
         grow(layout, bonds[row], forest)
-        copy(forest.root, roots[row])
+        find_roots(forest.above, roots[row])
 
 
 @kernel

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.inputs import Spins
-from ising_core.kernels.clock import Clock, end_sweep, frame, keep, running, sweep_key
+from ising_core.kernels.clock import Clock, end_sweep, frame, running, sweep_key
 from ising_core.kernels.coins import Odds, flip, flip_fair, word
 from ising_core.kernels.compiling import kernel
 from ising_core.kernels.flags import Bytes, Numbers
-from ising_core.kernels.forest import Forest, grow
+from ising_core.kernels.forest import Forest, find_roots, grow
 from ising_core.kernels.layout import Layout
 from ising_core.kernels.reductions import bonds_to_spins, spins_to_bonds
 
@@ -33,7 +33,8 @@ def swendsen_wang(
         spins_to_bonds(layout, negative, spins, bonds)
         grow(layout, bonds, forest)
         flip_fair(word(key, 1), heads)
-        bonds_to_spins(forest.root, heads, spins)
-        keep(clock, forest.root, root_frames)
+        bonds_to_spins(forest.above, heads, spins)
+        if len(root_frames):
+            find_roots(forest.above, root_frames[frame(clock, root_frames)])
         clock.budget -= len(bonds) + len(spins)
         end_sweep(clock, spins, spin_frames)

@@ -75,6 +75,11 @@ class Chain:
         return int(self._clock.sweep)
 
     @property
+    def flips(self) -> int:
+        """How many spins Wolff's clusters have turned over so far. The other chains do not count."""
+        return int(self._clock.flips)
+
+    @property
     def spins(self) -> Spins:
         """The spins of ``state()``, at less cost. Set them, and the chain carries on from the new ones."""
         return self._shown.unpacked("spins")[0]

@@ -41,7 +41,9 @@ class Frames(dict[str, NDArray[Any]]):
                 drawn = fitting_spins(packed, self["bonds"])
             stacks.spins_from_bonds(*coins, layout, packed.forest, packed.heads, self["bonds"], drawn)
         elif world == "subgraph":
-            stacks.subgraph_from_bonds(*coins, layout, packed.forest, packed.peeling, self["bonds"], drawn)
+            stacks.subgraph_from_bonds(
+                *coins, layout, packed.spanning_forest, packed.peeling, self["bonds"], drawn
+            )
         elif "spins" in self:
             stacks.bonds_from_spins(
                 *coins, layout, packed.negative, packed.p, packed.words, self["spins"], drawn

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.graphs.graph import pair_keys
-from ising_core.kernels.clock import FLIP, KINDS, SET
+from ising_core.inputs import Flags
+from ising_core.kernels.clock import FLIP, GROW, KINDS, SEED, SET
 from ising_core.model import Model
 from ising_core.sampling.steps import Steps
 from ising_core.worlds import State
@@ -51,13 +52,25 @@ class Sweep:
     reductions: list[Steps]
 
 
+def _needless(log: NDArray[np.void]) -> Flags:
+    """Wolff's tries of an edge to a node that an earlier edge of the same wave has reached."""
+    needless, members = np.zeros(len(log), bool), set[int]()
+    for row, (kind, _, other, _, result) in enumerate(log.tolist()):
+        if kind == SEED:
+            members.clear()
+        elif kind == GROW:
+            needless[row] = other in members
+            members.update([other] * result)
+    return needless
+
+
 def read_log(model: Model, log: NDArray[np.void]) -> list[Move]:
     """The moves in the model's own terms, less those on empty slots and on nodes that only follow a lock."""
     if model.has_locks:
         root = model.locked_groups.root[log["node"]]
         follows = (root != log["node"]) | (root == model.locked_groups.root[-1])
         log = log[~(follows & np.isin(log["kind"], (SET, FLIP)))]
-    log = log[log["node"] != log["other"]]
+    log = log[(log["node"] != log["other"]) & ~_needless(log)]
     keys = pair_keys(model.edges, model.n + 1)
     wanted = pair_keys(np.column_stack([log["node"], log["other"]]), model.n + 1)
     edge_of = {int(keys[edge]): edge for edge in np.flatnonzero(np.isin(keys, wanted)).tolist()}

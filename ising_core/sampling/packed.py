@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ising_core.graphs.graph import Graph
 from ising_core.inputs import Seed, Spins, require_rng
-from ising_core.kernels.coins import BATCH, Odds, set_odds
+from ising_core.kernels.coins import BATCH, Odds, odds_of
 from ising_core.kernels.flags import Bytes
 from ising_core.kernels.forest import Forest, new_forest
 from ising_core.kernels.layout import Adjacency, Layout, lay_out, list_neighbours
@@ -71,11 +71,11 @@ class Packed:
 
     @cached_property
     def p(self) -> Odds:
-        return self._odds(tanh=False)
+        return odds_of(self.model.couplings, self.layout.slots, len(self.layout.ends))
 
     @cached_property
     def tanh(self) -> Odds:
-        return self._odds(tanh=True)
+        return odds_of(self.model.couplings, self.layout.slots, len(self.layout.ends), tanh=True)
 
     @cached_property
     def ordered(self) -> Spins:
@@ -95,7 +95,11 @@ class Packed:
 
     @cached_property
     def forest(self) -> Forest:
-        return new_forest(self.layout)
+        return new_forest(self.layout, spanning=False)
+
+    @cached_property
+    def spanning_forest(self) -> Forest:
+        return new_forest(self.layout, spanning=True)
 
     @cached_property
     def peeling(self) -> Peeling:
@@ -139,9 +143,3 @@ class Packed:
         # The finest power of two at which no sum overflows.
         unit = max(math.ldexp(1, math.frexp(unit)[1] + len(weights).bit_length() - 62), math.ulp(0))
         return self.to_slots(np.rint(weights / unit), np.int64), unit
-
-    def _odds(self, *, tanh: bool) -> Odds:
-        slots = len(self.layout.ends)
-        odds = Odds(np.zeros(slots, np.uint16), np.zeros(slots, np.float32))
-        set_odds(self.model.couplings, self.layout.slots, tanh, odds)
-        return odds

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ising_core.inputs import Floats, Spins
-from ising_core.kernels.measure import largest_clusters, sum_across, sum_products, sum_unlike
+from ising_core.kernels.flags import Numbers
+from ising_core.kernels.measure import largest_clusters, project, sum_products
 from ising_core.sampling.frames import Frames
 
 if TYPE_CHECKING:
     import pandas as pd
+
+NO_ROOTS = np.empty((1, 0), np.uint32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,24 +46,17 @@ class Series:
         return f"<Series: {len(self):,} sweeps of {', '.join(self.columns)}>"
 
 
-def _energy(frames: Frames) -> Floats:
-    packed, unlike = frames.packed, np.empty(frames.rows)
-    weights, unit = packed.whole_weights
-    total = packed.shared("total weight", lambda: int(weights.sum()))
-    sum_unlike(packed.layout, weights, frames["spins"], unlike)
-    return (2 * unlike - total) * unit / packed.model.n
-
-
-def _across(frames: Frames) -> Floats:
+def _energy(frames: Frames, roots: Numbers | None = None) -> Floats:
     packed, sums = frames.packed, np.empty(frames.rows)
     weights, unit = packed.whole_weights
-    sum_across(packed.layout, weights, frames["spins"], frames["roots"], sums)
-    return -sums * unit / packed.model.n
+    zero = np.promote_types(weights.dtype, np.int16).type(0)
+    sum_products(packed.layout, weights, frames["spins"], zero, NO_ROOTS if roots is None else roots, sums)
+    return (0 - sums) / packed.model.n * unit
 
 
 def _projection(frames: Frames, world: str, signs: Spins) -> Floats:
     sums = np.empty(frames.rows)
-    sum_products(signs, frames[world].view(np.int8), sums)
+    project(signs, frames[world].view(np.int8), sums)
     return sums
 
 
@@ -101,5 +97,7 @@ OBSERVABLES: dict[str, Callable[[Frames], Floats]] = {
     "bonds": _edge_count("bonds"),  # counts, ghost edges included
     "subgraph": _edge_count("subgraph"),
     "largest_cluster": _largest_cluster,  # in nodes
-    "across": _across,  # the energy of the edges between clusters: its mean is 0
+    "across": lambda frames: _energy(
+        frames, frames["roots"]
+    ),  # the energy of the edges between clusters: its mean is 0
 }

@@ -6,15 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import Spins
+from ising_core.inputs import Floats, Spins, frozen
 from ising_core.kernels.clock import Clock, Log
-from ising_core.kernels.coins import Odds
+from ising_core.kernels.flags import padded
+from ising_core.kernels.coins import odds_of
 from ising_core.kernels.heat_bath import heat_bath
 from ising_core.kernels.layout import list_neighbours
 from ising_core.kernels.metropolis import metropolis
 from ising_core.kernels.rows import Rows, colour_greedily, share_rows
 from ising_core.kernels.single_spin import SpinRules
-from ising_core.kernels.wolff import HANDFUL, WolffRules, wolff
+from ising_core.kernels.wolff import Wave, WolffRules, wolff
 from ising_core.model import Model
 from ising_core.sampling.frames import Frames
 from ising_core.sampling.pacing import Paced, Walker
@@ -26,15 +27,24 @@ STRONGEST = 1e290  # couplings are cut to this, so that their sums stay finite
 
 def wolff_walker(packed: Packed) -> Walker:
     model, rows = packed.model, _rows(packed)
-    slots = packed.layout.slots[rows.edge]
+    couplings, fields = _couplings(model, rows)
+    p, longest = -np.expm1(-2 * np.abs(couplings)), int(np.diff(rows.start).max())
+    coins, strongest = padded(min(4 * model.n, 1024) + 2 * longest), np.abs(couplings).max()
+    share = p / p.max() if p.any() else p
     rules = WolffRules(
-        rows,
-        np.sign(model.couplings[rows.edge]).astype(np.int8),
-        Odds(packed.p.whole[slots], packed.p.rest[slots]),
-        packed.words[: HANDFUL // 4],
-        np.empty(model.n + 2, np.uint32),
+        rows=rows,
+        links=(rows.offset != 0) * (np.arange(len(p)) << 32) + rows.offset.view(np.int32),
+        negate=np.where(couplings < 0, -2, 0).astype(np.int8),
+        largest_p=odds_of(frozen(np.full(coins, strongest)), np.arange(coins, dtype=np.uint32), coins),
+        even=bool((share[rows.offset != 0] == 1).all()),
+        share=share,
+        ghost_p=-np.expm1(-2 * np.abs(fields)),
+        ghost_sign=np.sign(fields).astype(np.int8),
+        longest=longest,
     )
-    return Paced(wolff, (rules,), "spins", packed.ordered, work=model.n + 2 * len(model.edges))
+    heads, satisfied = np.zeros((2, coins), np.uint8)
+    wave = Wave(packed.words, heads, satisfied, np.empty(coins, np.int64), np.empty(model.n + 1, np.uint32))
+    return Paced(wolff, (rules, wave), "spins", packed.ordered, work=model.n + 2 * len(model.graph.edges))
 
 
 def metropolis_walker(packed: Packed) -> Walker:
@@ -57,13 +67,20 @@ def heat_bath_walker(packed: Packed) -> Walker:
 
 def _rows(packed: Packed) -> Rows:
     model = packed.model
-    fields = model.couplings[len(model.graph.edges) :]
 
     def make() -> Rows:
-        weights = np.concatenate([model.graph.weights, fields])
-        return share_rows(list_neighbours(packed.layout), packed.edge_in_slot, weights)
+        return share_rows(
+            list_neighbours(packed.layout), packed.edge_in_slot, model.graph.weights, model.fields
+        )
 
-    return packed.shared("rows", make) if (fields == fields[:1]).all() else make()
+    return packed.shared("rows", make) if (model.fields == model.fields[0]).all() else make()
+
+
+def _couplings(model: Model, rows: Rows) -> tuple[Floats, Floats]:
+    """The coupling of each entry, and the field of each row."""
+    couplings, real = np.zeros(len(rows.edge)), rows.offset != 0
+    couplings[real] = model.couplings[rows.edge[real]]
+    return couplings.clip(-STRONGEST, STRONGEST), model.fields[rows.node].clip(-STRONGEST, STRONGEST)
 
 
 def _colours(rows: Rows) -> NDArray[Any]:
@@ -85,8 +102,8 @@ def _spin_rules(packed: Packed) -> tuple[Packed, SpinRules]:
         couplings = model.couplings.clip(-STRONGEST, STRONGEST) * sign[model.edges].prod(axis=1)
         packed = Packed(_model_on(model.n, np.sort(leader[model.edges]), couplings))
     rows = _rows(packed)
-    doubled = 2 * packed.model.couplings[rows.edge].clip(-STRONGEST, STRONGEST)
-    return packed, SpinRules(rows, doubled, followers, leaders, signs)
+    couplings, fields = _couplings(packed.model, rows)
+    return packed, SpinRules(rows, 2 * couplings, 2 * fields, followers, leaders, signs)
 
 
 def _model_on(n: int, edges: NDArray[Any], couplings: NDArray[Any]) -> Model:

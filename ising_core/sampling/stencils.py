@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.special import expit
 
-from ising_core.inputs import Indices, Spins
+from ising_core.inputs import Flags, Indices, Spins
 from ising_core.kernels.clock import Clock, Log
+from ising_core.kernels.flags import BLOCK
 from ising_core.kernels.lattice_heat_bath import Levels, Stencil, lattice_heat_bath
 from ising_core.sampling.frames import Frames
 from ising_core.sampling.pacing import Walker
@@ -13,6 +14,7 @@ from ising_core.sampling.packed import Packed
 MOST_BANDS = 4  # as many as any of the lattices has
 MOST_COLOURS = 6
 MOST_DEGREE = 8
+SPAN = 2**12  # the most nodes drawn at a time
 
 
 def vector_walker(packed: Packed, colours: Indices, general: Walker) -> Walker:
@@ -27,8 +29,8 @@ def vector_walker(packed: Packed, colours: Indices, general: Walker) -> Walker:
     exact = np.zeros(2 * MOST_DEGREE + 1)
     exact[levels] = 256 * expit(2 * (strength * levels + model.fields[0].clip(-1e307, 1e307)))
     table = Levels(tuple(levels), tuple(exact[levels].clip(0, 255).astype(np.uint8)), exact)
-    sheets = np.ones((2, packed.layout.stride + 2 * stencil.offsets[-1]), np.int8)
-    rules = stencil, table, packed.heads.view(np.int64), -stencil.degrees, sheets
+    sheet = np.ones(packed.layout.stride + 2 * stencil.offsets[-1], np.int8)
+    rules = stencil, table, packed.heads.view(np.int64), -stencil.degrees, sheet, np.empty(SPAN, np.int8)
 
     def walk(clock: Clock, spins: Spins, frames: Frames, log: Log) -> None:
         if log is None:
@@ -39,6 +41,13 @@ def vector_walker(packed: Packed, colours: Indices, general: Walker) -> Walker:
     return walk
 
 
+def _spans(chosen: Flags) -> Indices:
+    """Stretches of blocks that cover the chosen nodes. A gap of one block is not worth a new start."""
+    starts = BLOCK * np.flatnonzero(chosen.reshape(-1, BLOCK).any(axis=1))
+    breaks = np.flatnonzero((np.diff(starts) > 2 * BLOCK) | (np.diff(starts // SPAN) > 0))
+    return np.column_stack([starts[np.append(0, breaks + 1)], starts[np.append(breaks, -1)] + BLOCK])
+
+
 def _stencil(packed: Packed, colours: Indices) -> tuple[Stencil, Spins, float] | None:
     """The stencil, the levels that can occur, and the size of the weights."""
     layout, graph = packed.layout, packed.model.graph
@@ -47,7 +56,9 @@ def _stencil(packed: Packed, colours: Indices) -> tuple[Stencil, Spins, float] |
         return None
     stride, offsets = layout.stride, layout.offsets.tolist()
     banded = np.pad(signs[: layout.loose].reshape(-1, stride), ((0, 0), (0, offsets[-1])))
-    degrees = sum(abs(row[:stride]) + abs(row[offset:][:stride]) for row, offset in zip(banded, offsets, strict=True))
+    degrees = sum(
+        abs(row[:stride]) + abs(row[offset:][:stride]) for row, offset in zip(banded, offsets, strict=True)
+    )
     loose = layout.loose + np.flatnonzero(signs[layout.loose :])
     ends = np.concatenate([layout.ends[loose], layout.ends[loose, ::-1]])
     whole_degrees = (degrees + np.bincount(ends[:, 0], minlength=stride))[: graph.n]
@@ -56,11 +67,14 @@ def _stencil(packed: Packed, colours: Indices) -> tuple[Stencil, Spins, float] |
     levels = [np.arange(-degree, degree + 1, 2) for degree in np.flatnonzero(np.bincount(whole_degrees))]
     order = np.argsort(colours[ends[:, 0]], kind="stable")
     count = int(colours.max()) + 1
+    colours = np.pad(colours, (0, stride - graph.n), constant_values=count)
+    spans = [_spans(colours == colour) for colour in range(count)]
     stencil = Stencil(
         offsets=tuple(offsets),
         signs=banded,
-        colours=np.pad(colours, (0, stride - graph.n), constant_values=count),
-        colour_count=count,
+        colours=colours,
+        spans=np.concatenate(spans),
+        span_start=np.cumsum([0, *map(len, spans)]).astype(np.uint32),
         degrees=np.asarray(degrees),
         loose_ends=ends[order],
         loose_signs=np.tile(signs[loose], 2)[order],

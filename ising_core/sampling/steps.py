@@ -11,7 +11,7 @@ from ising_core.inputs import Flags, Floats, Indices, IsingError, Seed, require_
 from ising_core.kernels import reductions
 from ising_core.kernels.coins import flip, flip_fair, uniforms, word
 from ising_core.kernels.flags import Bytes
-from ising_core.kernels.forest import grow
+from ising_core.kernels.forest import find_roots, grow
 from ising_core.model import Model
 from ising_core.sampling.frames import fitting_spins, world_key
 from ising_core.sampling.packed import Packed, draw_key
@@ -120,16 +120,17 @@ def _flip(packed: Packed, source: str, target: str, key: int) -> tuple[Bytes, Fl
 
 
 def _from_bonds(packed: Packed, steps: Steps, bonds: Bytes, coins: Bytes) -> Steps:
-    layout, forest = packed.layout, packed.forest
+    layout, forest = packed.layout, packed.spanning_forest
     bridges = grow(layout, bonds, forest)
     low, high = layout.ends.T
     spanning = bonds.view(bool) & (forest.parent[high] == low)
     spanning[forest.bridges[:bridges]] = True
-    roots = forest.root.astype(np.int32)
+    roots = np.empty(layout.nodes, np.int32)
+    find_roots(forest.above, roots.view(np.uint32))
     steps = replace(steps, roots=roots, forest=packed.unpack("bonds", spanning))
     if steps.target == "spins":
         spins = fitting_spins(packed, bonds[None])[0]
-        reductions.bonds_to_spins(forest.root, coins, spins)
+        reductions.bonds_to_spins(forest.above, coins, spins)
         used = (roots == np.arange(layout.nodes)) & (roots != roots[-1])
         return replace(steps, after=packed.unpack("spins", spins), used=used[:-1])
     reductions.bonds_to_subgraph(layout, bonds, forest, bridges, packed.peeling, coins)

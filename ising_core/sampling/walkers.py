@@ -29,7 +29,7 @@ def _swendsen_wang(packed: Packed) -> Walker:
 
 
 def _loop_cluster(packed: Packed) -> Walker:
-    rules = packed.layout, packed.tanh, packed.words, packed.forest, packed.peeling, packed.heads
+    rules = packed.layout, packed.tanh, packed.words, packed.spanning_forest, packed.peeling, packed.heads
     no_spins, no_roots = packed.frames("spins", 0), packed.frames("roots", 0)
 
     def walk(clock: Clock, subgraph: NDArray[Any], frames: Frames, _: Log) -> None:

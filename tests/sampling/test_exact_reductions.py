@@ -30,7 +30,7 @@ def apply(source, target, slots, negative, forest, room, spins, edges, coins):
         else:
             bridges = grow(slots, edges[row], forest)
             if target == 0:
-                reductions.bonds_to_spins(forest.root, coins[row], spins[row])
+                reductions.bonds_to_spins(forest.above, coins[row], spins[row])
             else:
                 reductions.bonds_to_subgraph(slots, edges[row], forest, bridges, room, coins[row])
 
@@ -92,7 +92,7 @@ def pushed(model, law, source, target, chances):
         edges.repeat(2**count, 0),
         np.tile(coins, (len(states), 1)),
     )
-    room = packed.layout, packed.negative, packed.forest, packed.peeling
+    room = packed.layout, packed.negative, packed.spanning_forest, packed.peeling
     apply(WORLDS.index(source), WORLDS.index(target), *room, spins, edges, coins)
     return histogram(packed.unpack(target, spins if target == "spins" else coins), weights.ravel())
 
