@@ -46,12 +46,16 @@ def find_order(n: int, pairs: Indices, most: int = MAX_ENTRIES) -> Order | None:
     for tries, (ties, by_fill) in enumerate(islice(_rules(n, pairs), _MOST_TRIES), 1):
         found = Order(*_greedy(pairs, ties, by_fill, best.entries if best else most, room))
         best = found if found.entries >= 0 else best
-        next_try = _ENTRIES_A_TRY * size * tries if tries > 1 else _ENTRIES_A_SWEEP * size
-        if next_try > (best.entries if best else most) or (
-            best is None and tries * size > _PATIENCE and tries > 1
-        ):
+        if not _worth_another_try(tries, size, best):
             break
     return best
+
+
+def _worth_another_try(tries: int, size: int, best: Order | None) -> bool:
+    """The search may take about as long as the sum that it could shorten."""
+    if best is None:
+        return tries == 1 or tries * size <= _PATIENCE
+    return best.entries > (_ENTRIES_A_SWEEP * size + 100_000 if tries == 1 else _ENTRIES_A_TRY * size * tries)
 
 
 def _rules(n: int, pairs: Indices) -> Iterator[tuple[Indices, bool]]:

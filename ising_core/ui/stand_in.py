@@ -1,6 +1,5 @@
 """A small model in place of one that a view cannot show, so that no view is ever empty."""
 
-import math
 from collections.abc import Callable, Sequence
 
 import streamlit as st
@@ -20,8 +19,8 @@ def model_or_stand_in(
     if fits(session.model):
         return session.model
     setup = session.setup
-    beta = setup.beta if 0 < setup.beta < math.inf else 0.44
-    field = setup.field if math.isfinite(setup.field) else 0.0
+    beta = setup.beta if 1e-100 < setup.beta < 1e100 else 0.44
+    field = setup.field if abs(setup.field) < 1e100 else 0.0
 
     def first_that_fits() -> tuple[str, Recipe | Graph, Model]:
         models = (

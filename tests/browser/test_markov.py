@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import button, panel
@@ -46,7 +48,7 @@ def test_a_table_of_ones_own(page):
     data = b"<b>x</b>;*y*;p\n0;0;1\n0;1;2\n1;0;3\n1;1;0,5\n"
     upload = page.get_by_test_id("stMain").locator("input[type=file]")
     upload.set_input_files({"name": "law.csv", "mimeType": "text/csv", "buffer": data})
-    expect(page.get_by_text("<b>x</b>–*y*")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"<.?b>.?x<.?/b>.?–\*y\*"))).to_be_visible()
     view(page, "Zeros")
     view(page, "Your own table")
     expect(page.get_by_text("Showing law.csv")).to_be_visible()

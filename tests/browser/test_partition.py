@@ -36,7 +36,7 @@ def test_the_small_views_show_a_stand_in_for_a_large_model(page):
     expect(page.get_by_text("Shown: the 4×4 torus")).to_be_visible()
     expect(page.locator("annotation", has_text=r"1 + 24\,\lambda^{4}")).to_be_attached()
     view(page, "Heaviest states")
-    expect(page.get_by_test_id("player")).to_have_count(3)
+    expect(panel(page, "91%")).to_be_visible()  # the empty subgraph
     view(page, "The older route")
     expect(page.get_by_text("00 subgraph draws")).to_be_visible()
     expect(panel(page, "Huber's one draw")).to_be_visible()

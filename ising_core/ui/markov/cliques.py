@@ -63,7 +63,7 @@ def _view(model: Model, logs: Floats, change: str, nodes: list[int]) -> tuple[Fr
     changed, names = _changed(logs, change, nodes), parts.node_names(model)
     before, after = parts.terms_of(logs), parts.terms_of(changed)
     fresh = [axes for axes in after if len(axes) > 1 and axes not in before]
-    frame = _frame(model, before, after, fresh, parts.ringed("alert", names, nodes))
+    frame = _frame(model, before, after, parts.ringed("alert", names, nodes))
     if change == "add" and len(nodes) < 3:
         return frame, "<p>Pick three nodes.</p>"
     rows = [(parts.set_name(names, axes), parts.signed(after[axes].flat[-1])) for axes in fresh[::-1][:5]]
@@ -76,15 +76,16 @@ def _view(model: Model, logs: Floats, change: str, nodes: list[int]) -> tuple[Fr
     return frame, f"<p>{_EFFECTS[change]}</p>{table}<p>{escape(verdict)}</p>"
 
 
-def _frame(
-    model: Model, before: Potentials, after: Potentials, fresh: list[tuple[int, ...]], chosen: Mark
-) -> Frame:
+def _frame(model: Model, before: Potentials, after: Potentials, chosen: Mark) -> Frame:
     """Both implied graphs, drawn on the model's graph with the new edges added."""
     graph = model.graph
     old, new = (nx.Graph(implied_graph(terms, model.n).edges.tolist()) for terms in (before, after))
     added = sorted({tuple(sorted(pair)) for pair in new.edges} - parts.joined_pairs(model))
     pairs, shifts = graph.edges.tolist() + added, np.vstack([graph.shifts, np.zeros((len(added), 2))])
-    cliques = [nodes for nodes in nx.find_cliques(new) if any(set(nodes).issuperset(axes) for axes in fresh)]
+    moved = {
+        axes: term for axes, term in after.items() if not np.allclose(term, before.get(axes, 0), 0, 1e-9)
+    }
+    cliques = nx.find_cliques(nx.Graph(implied_graph(moved, model.n).edges.tolist()))
     marks = [Mark("focus", nodes, style="hull") for nodes in cliques]
     marks += [Mark("focus", edges=range(len(graph.edges), len(pairs))), chosen]
     was, now = (np.array([links.has_edge(*pair) for pair in pairs], bool) for links in (old, new))

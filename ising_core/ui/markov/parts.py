@@ -124,6 +124,7 @@ def witness_text(witness: Witness, names: Sequence[str], values: Sequence[Sequen
     first, second = (values[other][state[other]] for state in (witness.first, witness.second))
     rest = [k for k in range(len(names)) if k not in (node, other) and len(values[k]) > 1]
     given = ", ".join(f"{names[k]} {values[k][witness.first[k]]}" for k in rest)
+    given = "one state of the others" if len(rest) > 5 else given
     return f"Given {given}: " * bool(rest) + (
         f"{names[node]} is {values[node][witness.first[node]]} with probability {witness.first_chance:.4g} "
         f"if {names[other]} is {first}, but {witness.second_chance:.4g} if it is {second}. "

@@ -59,7 +59,7 @@ def _values(terms: Potentials, sets: Sequence[tuple[int, ...]]) -> Floats:
 
 
 def _mark(model: Model, values: Floats, colour: str) -> Mark:
-    sizes = np.abs(values) / (np.abs(values).max() or 1) * 0.6
+    sizes = np.abs(values) / (np.abs(values).max() or 1) * 0.3
     texts = [signed(value) for value in values]
     texts[: model.n] = [f"{model.node_name(node)[:12]}: {texts[node]}" for node in range(model.n)]
     return Mark(colour, range(model.n), range(len(model.graph.edges)), sizes=sizes.tolist(), texts=texts)

@@ -22,8 +22,9 @@ from ising_core.ui.text import plain
 from ising_core.ui.widgets import offer
 from ising_core.worlds import WORLDS
 
+_INKS = {"spins": "info", "bonds": "focus", "subgraph": "good"}
 CONSTANTS = {
-    "bonds": r"Theorem 3: $\sum |\beta_e|$",
+    "bonds": r"Theorems 1 and 3: $\sum |\beta_e|$",
     "subgraph": r"Theorem 1: $\log 2^n \prod \cosh \beta_e$",
 }
 
@@ -56,7 +57,7 @@ def show(session: Session) -> None:
     elif model.frustrated:
         st.info("The estimates need an unfrustrated model." + " No exact method applies." * (log_z is None))
     else:
-        found = estimate.closing_in_chart(model, session.setup.seed, log_z, height=290)
+        found = estimate.closing_in_chart(model, session.setup.seed, log_z, height=265)
         if found and log_z is None:
             _cards(cards, model, sums, found.value, "estimated by annealing", found.error)
 
@@ -100,8 +101,12 @@ def _cards(
             total = number(log_z + constant, doubt)
             lines += [f"\\+ {number(constant)} = **{total}**", f":gray[{CONSTANTS[world]}]"]
         card.markdown("  \n".join(lines))
-    if model.has_locks:
-        place.caption("A locked edge or a pin adds nothing to Σ|β|, and gives ½ for its cosh.")
+    notes = ["A lock or a pin adds nothing to Σ|β|, and gives ½ for its cosh."] * model.has_locks
+    if not model.frustrated:
+        gap = number(-log_constant(model, "subgraph"))
+        notes += [rf"Theorem 3: the last two differ by $\log 2^n \prod (1 + e^{{-2|\beta_e|}})/2$ = {gap}."]
+    if notes:
+        place.caption(" ".join(notes))
 
 
 def _partial_sums(sums: dict[str, Sum]) -> None:
@@ -111,7 +116,7 @@ def _partial_sums(sums: dict[str, Sum]) -> None:
         for world, one in sums.items()
     )
     worlds = {"field": "World", "type": "nominal", "legend": {"orient": "right", "title": None}}
-    titles, colours = list(TITLES.values()), [COLOURS[name] for name in ("info", "focus", "good")]
+    titles, colours = [TITLES[world] for world in sums], [COLOURS[_INKS[world]] for world in sums]
     x = {"field": "states", "type": "quantitative", "scale": {"type": "log"}, "axis": {"grid": False}}
     encoding = {
         "x": x | {"title": "Heaviest states taken"},
@@ -120,4 +125,4 @@ def _partial_sums(sums: dict[str, Sum]) -> None:
         "strokeDash": worlds | {"scale": {"domain": titles}},
     }
     mark = {"type": "line", "strokeWidth": 3, "point": {"size": 14}}
-    st.vega_lite_chart(rows, {"mark": mark, "encoding": encoding, "config": CHART_TEXT}, height=300)
+    st.vega_lite_chart(rows, {"mark": mark, "encoding": encoding, "config": CHART_TEXT}, height=275)
