@@ -1,7 +1,14 @@
 from .analysis.check_reduction import check_reduction as check_reduction
+from .analysis.correlations import correlations as correlations
+from .analysis.critical import critical_point as critical_point
+from .analysis.critical import susceptibility_peak as susceptibility_peak
 from .analysis.errors import estimate as estimate
 from .analysis.free_energy import estimate_log_partition as estimate_log_partition
+from .analysis.inference_data import to_arviz as to_arviz
+from .analysis.race import race as race
 from .analysis.sweeps import sweep as sweep
+from .analysis.sweeps.saving import read_sweep as read_sweep
+from .analysis.targets import solve_for as solve_for
 from .exact.enumeration import enumerate_law as enumerate_law
 from .exact.independence import check_markov as check_markov
 from .exact.marginals import exact_means as exact_means
@@ -15,6 +22,7 @@ from .exact.partition import log_partition as log_partition
 from .exact.partition import partition_method as partition_method
 from .exact.series import even_subgraph_counts as even_subgraph_counts
 from .figures.plots import plot as plot
+from .figures.tuning import plot_sweep as plot_sweep
 from .formats.checking import check_samples as check_samples
 from .formats.quadratic import from_dimod as from_dimod
 from .formats.quadratic import to_dimod as to_dimod
