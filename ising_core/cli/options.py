@@ -141,22 +141,5 @@ def _read(path: str, given: dict[str, Any]) -> Graph:
     return with_couplings(graph, couplings, seed=seed)
 
 
-def recipe_arguments(recipe: Recipe) -> list[str]:
-    """The options that name a recipe. ``shlex.join`` makes a command line of them.
-
-    >>> from ising_core.graphs.recipes import Recipe
-    >>> recipe_arguments(Recipe("kagome", (4, 6), periodic=True))
-    ['--lattice', 'kagome', '--size', '4x6', '--periodic']
-    """
-    kind = "lattice" if recipe.is_lattice else "named"
-    arguments = [_flag(kind), recipe.name]
-    for setting in dataclasses.fields(recipe):
-        value = getattr(recipe, setting.name)
-        if setting.name in _SOURCES[kind] and value != setting.default:
-            text = "x".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            arguments += [_flag(setting.name)] if value is True else [_flag(setting.name), text]
-    return arguments
-
-
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")

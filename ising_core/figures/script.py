@@ -13,7 +13,7 @@ from ising_core.graphs.graph import Graph
 from ising_core.graphs.recipes import Recipe
 
 SETUP_FILE = "ising-setup.json"
-MOST_ITEMS = 400  # nodes and edges that a script spells out
+MOST_ITEMS = 200  # nodes and edges that a script spells out
 MOST_SPINS = 1024
 
 

@@ -20,7 +20,7 @@ _KINDS = (
     "An edge list or a matrix (CSV, TSV, text, xlsx), GraphML, GEXF, GML, Pajek, Matrix Market, "
     "JSON or Gset, gzipped or not."
 )
-_HEADERS = {None: "Tell by itself", True: "A header", False: "An edge"}
+_HEADERS = {None: "Automatic", True: "A header", False: "An edge"}
 _OF_LISTING = ("weight", "format", "header", "encoding")
 
 
@@ -94,7 +94,10 @@ def upload(session: Session) -> None:
     if box.file:
         with row.popover("Options", width="stretch"):
             _options(box)
-        _report(session, box)
+        with st.container():  # so that the widgets below keep their places
+            _report(session, box)
+        if box.problem or box.graph is session.graph:
+            _weights(box)
 
 
 def _uploader(label: str, box: Upload, take: Any, hint: str) -> None:
@@ -135,7 +138,6 @@ def _report(session: Session, box: Upload) -> None:
         show_problem(box.problem)
     elif box.graph is session.graph:
         st.caption(plain("\n".join(session.graph.notes)))
-        _weights(box)
     elif box.file:
         st.button(plain(f"Open {box.file[0]} again"), on_click=setattr, args=(box, "due", True))
     if box.problem:
@@ -152,7 +154,14 @@ def _select(box: Upload, label: str, option: str, titles: dict[Any, str], defaul
     """A selectbox by titles, since Streamlit takes the value None for no choice."""
     values = {title: value for value, title in titles.items()}
     shown = titles.get(box.choices.get(option, default), titles[default])
-    bound(st.selectbox, label, shown, lambda title: box.choose(option, values[title]), options=list(values))
+    bound(
+        st.selectbox,
+        label,
+        shown,
+        lambda title: box.choose(option, values[title]),
+        options=list(values),
+        index=list(values).index(shown),
+    )
 
 
 def _weights(box: Upload) -> None:
@@ -168,11 +177,9 @@ def _options(box: Upload) -> None:
     _uploader("Node table", box, lambda *brought: box.bring_nodes(brought), hint)
     if box.nodes:
         st.button(plain(f"Remove {box.nodes[0]}"), on_click=box.bring_nodes, args=(None,))
-    if box.problem:  # these may be the way out of it
-        _weights(box)
     left, right = st.columns(2)
     with left:
-        _select(box, "Read as", "format", {None: "Tell by itself"} | {kind: kind for kind in FORMATS})
+        _select(box, "Read as", "format", {None: "Automatic"} | {kind: kind for kind in FORMATS})
         _select(box, "A pair’s several weights", "repeated", {None: "Ask", **REPEATED})
     with right:
         _select(box, "The first row", "header", _HEADERS)

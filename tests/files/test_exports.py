@@ -18,7 +18,6 @@ from PIL import Image
 
 import ising_core as ic
 from ising_core.cli import main
-from ising_core.cli.options import recipe_arguments
 from ising_core.figures.movie import Movie
 from ising_core.figures.palette import COLOURS
 from ising_core.figures.plots import picture_bytes
@@ -188,7 +187,8 @@ def test_every_way_to_name_a_model_gives_the_same_draws(tmp_path):
     setup = Setup(recipe, beta=0.3, field=0.1, seed=5)
     (tmp_path / "saved.json").write_text(to_json(setup))
     expected = samples_bytes(ic.sample(setup.model, 4, rng=5), "csv")
-    spelled_out = f"{shlex.join(recipe_arguments(recipe))} --beta 0.3 --field 0.1 --seed 5"
+    spelled_out = "--lattice kagome --size 2x3 --periodic --couplings uneven --graph-seed 4"
+    spelled_out += " --beta 0.3 --field 0.1 --seed 5"
     for options in (spelled_out, "--setup saved.json", f"--link '{to_link(setup)}'"):
         assert ising(f"sample {options} -n 4").stdout_bytes == expected
 
