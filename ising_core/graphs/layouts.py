@@ -69,16 +69,20 @@ def _by_stress(links: csr_array, rounds: int, rng: np.random.Generator) -> Float
     reach = np.maximum(np.diff(links.indptr), 2) ** 0.5 / 2**1.5
     wanted = dijkstra(np.where(wanted == 1, reach[:, None] + reach, 0))
     pull = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
-    solve = np.linalg.inv(np.diag(pull.sum(axis=1)) - pull + 1 / len(pull))
-    places = _pivot_mds(wanted, rng)
+    places = _pivot_mds(wanted[:: math.ceil(len(wanted) / 24)], rng)
     for _ in range(rounds):
-        push = pull * wanted / np.maximum(cdist(places, places), 1e-9)
-        places = solve @ (push.sum(axis=1)[:, None] * places - push @ places)
+        push = pull * (wanted / np.maximum(cdist(places, places), 1e-9) - 1)
+        places += _moves(push, places) / pull.sum(axis=1)[:, None]
     for _ in range(rounds // 3):  # part the nodes that crowd each other
         push = np.maximum(ROOM / np.maximum(cdist(places, places), 1e-9) - 1, 0)
         np.fill_diagonal(push, 0)
-        places += (push.sum(axis=1)[:, None] * places - push @ places) / 2
+        places += _moves(push, places) / 2
     return places
+
+
+def _moves(push: Floats, places: Floats) -> Floats:
+    """For each node, the sum of the pushes times its offsets from the others."""
+    return push.sum(axis=1)[:, None] * places - push @ places
 
 
 def _by_spreading(links: csr_array, rounds: int, rng: np.random.Generator) -> Floats:

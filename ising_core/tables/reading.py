@@ -19,6 +19,7 @@ from ising_core.tables.splitting import (
 from ising_core.tables.table import Table, is_number, name_lines
 
 TOP = 20  # a title and a header lie within this many rows
+_LEFT = 200  # and this many columns are enough to tell them from data
 
 
 def read_table(
@@ -55,7 +56,7 @@ def read_table(
 
 def starts_with_words(table: Table) -> bool:
     """Whether the first row has a word above a column of numbers."""
-    return _has_words(list(table.cells[0]), _numeric_columns(table))
+    return _has_words(list(table.cells[0, :_LEFT]), _numeric_columns(table))
 
 
 def _text_table(text: str, name: str) -> Table:
@@ -101,30 +102,26 @@ def _gather(rows: Rows, name: str) -> Table:
 
 def _title_rows(table: Table) -> int:
     """How many of the first rows are neither the header nor data."""
-    rows = [list(row) for row in table.cells[: 2 * TOP]]
-    extents = [max(i for i, cell in enumerate(row, 1) if cell) for row in rows]
+    rows = table.cells[: 2 * TOP, :_LEFT].tolist()
+    extents = (table.width - table.cells[: 2 * TOP, ::-1].astype(bool).argmax(axis=1)).tolist()
     [(usual, _)] = Counter(extents[len(rows) // 2 :]).most_common(1)
     numeric = _numeric_columns(table)
     wordy = [_has_words(row, numeric) for row in rows]
     count = 0
     for i, row in enumerate(rows[: min(TOP, len(rows) - 1)]):
-        alone = usual > 1 and sum(map(bool, row)) == 1 and (extents[i] == 1) and not is_number(row[0])
+        alone = extents[i] == 1 < usual and not is_number(row[0])
         prose = table.separator == " " and extents[i] > usual and wordy[i]
-        # A header follows: this row is narrower than it, or an empty line sets it apart.
-        headed = wordy[i + 1] and extents[i + 1] >= usual - 1 and not any(map(is_number, rows[i + 1]))
-        apart = headed and (
-            extents[i] < min(usual, extents[i + 1]) or table.lines[i + 1] > table.lines[i] + 1
-        )
-        if (count == i and (alone or prose)) or (
-            apart and all(wordy[j] or extents[j] < usual for j in range(i + 1))
-        ):
+        header_next = wordy[i + 1] and extents[i + 1] >= usual - 1 and not any(map(is_number, rows[i + 1]))
+        set_apart = extents[i] < min(usual, extents[i + 1]) or table.lines[i + 1] > table.lines[i] + 1
+        no_data_yet = all(wordy[j] or extents[j] < usual for j in range(i + 1))
+        if (count == i and (alone or prose)) or (header_next and set_apart and no_data_yet):
             count = i + 1
     return count
 
 
 def _numeric_columns(table: Table) -> list[bool]:
     """Which columns hold mostly numbers, judged past any title."""
-    sample = table.cells[: 2 * TOP]
+    sample = table.cells[: 2 * TOP, :_LEFT]
     later = sample[len(sample) // 2 :]
     return [2 * sum(map(is_number, column)) > sum(map(bool, column)) for column in later.T]
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -79,12 +80,7 @@ class Table:
     ) -> Floats:
         """One column, or several, as floats. Empty cells take ``empty``, or are refused if that is None."""
         cells = self.cells[:, columns]
-        try:
-            numbers = cells.astype(np.float64)
-        except ValueError:
-            meaning = {text: as_number(text) for text in set(cells.flat)}
-            self._require_one_decimal_mark(cells, [text for text in meaning if is_number(text)], what)
-            numbers = np.fromiter(map(meaning.__getitem__, cells.flat), np.float64).reshape(cells.shape)
+        numbers = self._parse(cells, what)
         faults = np.isnan(numbers)
         if empty is not None and faults.any():
             blank = cells == ""
@@ -98,6 +94,16 @@ class Table:
     def error(self, row: int | np.integer, message: str) -> IsingError:
         """An error that names a row's line."""
         return IsingError(f"Line {self.lines[row]:,} of {self.name}: {message}")
+
+    def _parse(self, cells: NDArray[Any], what: str) -> Floats:
+        """Plain numbers at once, or else each spelling once, which is also quicker where few recur."""
+        if len(set(cells.flat[:1000])) > 20:
+            with suppress(ValueError):
+                return cells.astype(np.float64)
+        texts = cells.ravel().tolist()
+        meaning = {text: as_number(text) for text in set(texts)}
+        self._require_one_decimal_mark(cells, [text for text in meaning if is_number(text)], what)
+        return np.fromiter(map(meaning.__getitem__, texts), np.float64, len(texts)).reshape(cells.shape)
 
     def _require_one_decimal_mark(self, cells: NDArray[Any], texts: list[str], what: str) -> None:
         """1,234 is a fraction only where other cells, or semicolons, show that the comma is decimal."""

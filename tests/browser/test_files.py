@@ -18,7 +18,7 @@ def upload(page, label, name, text):
 
 def download(page, label):
     with page.expect_download() as waiting:
-        page.get_by_role("dialog").get_by_role("button", name=label).click()
+        page.get_by_role("dialog").get_by_test_id("stDownloadButton").get_by_text(label, exact=True).click()
     return waiting.value.path()
 
 

@@ -10,8 +10,10 @@ from ising_core.graphs.reading.listing import Listing
 from ising_core.graphs.reading.records import Record, Records
 from ising_core.inputs import IsingError
 
-# A comment, or a key with its value or opening bracket, or anything else, such as a closing bracket.
-_GML = re.compile(r'\s*(?:#.*|([A-Za-z_][\w.-]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)|(\S))')
+# A whole edge of bare values (the quick case), a comment, a key with its value or bracket, or any other mark.
+_GML = re.compile(
+    r'\s*+(?:edge\s*\[((?:\s*+[a-z]++\s++[-+.\w]++)*+)\s*\]|#.*|([A-Za-z_][\w.-]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)|(\S))'
+)
 _SPELLINGS = {"from": "source", "to": "target", "key": "id", "links": "edges", "vertices": "nodes"}
 _KEYS = ("source", "target", "id", "nodes", "edges", "graph", "elements", "adjacency")
 
@@ -23,8 +25,11 @@ def read_gml(file: File, weight: str | None) -> Listing:
     inside: list[Record] = [{}]
     item = inside[0]
     for match in _GML.finditer(file.text):
-        key, value, other = match.groups()
-        if value == "[":
+        edge, key, value, other = match.groups()
+        if edge is not None:
+            words = iter(edge.split())
+            records.edges.append(dict(zip(words, words, strict=True)))
+        elif value == "[":
             if len(inside) == 2 and key.lower() in lists:
                 lists[key.lower()].append(item := {})
             elif len(inside) == 1 and records.nodes and key.lower() == "graph":
@@ -60,15 +65,17 @@ def read_json(file: File, weight: str | None) -> Listing:
         if not isinstance(edge, dict):
             raise IsingError(f'Edge number {number:,} of {file.name} must be {{"source": …, "target": …}}.')
         records.edges.append(edge if "source" in edge and "attributes" not in edge else _flat(edge))
-    by_position = _ends_are_positions(records)
+    types = {type(edge.get(end)) for end in ("source", "target") for edge in records.edges}
+    # d3's edges may count the nodes from 0 instead of naming them.
+    numbered = any(str(node.get("id")).lstrip("-").isdigit() for node in records.nodes)
+    by_position = not numbered and types <= {int, float}
     for place, node in enumerate(records.nodes):
         if by_position:
             node.setdefault("name", node.get("id"))
         node["id"] = place if by_position else _identity(node)
-    for edge in records.edges:
-        for end in ("source", "target"):
-            if type(value := edge.get(end)) is not str:
-                edge[end] = _identity(value)
+    if types not in ({str}, {int}):
+        for edge in records.edges:
+            edge["source"], edge["target"] = _identity(edge.get("source")), _identity(edge.get("target"))
     return records.listing(weight)
 
 
@@ -114,11 +121,3 @@ def _identity(value: Any) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return None if value is None else str(value)
-
-
-def _ends_are_positions(records: Records) -> bool:
-    """d3's edges may count the nodes from 0 instead of naming them."""
-    ends = (edge.get(end) for edge in records.edges for end in ("source", "target"))
-    ids = [node.get("id") for node in records.nodes]
-    named = any(name is not None and str(name).lstrip("-").isdigit() for name in ids)
-    return bool(ids) and not named and all(type(end) in (int, float) for end in ends)

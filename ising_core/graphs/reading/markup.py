@@ -1,5 +1,6 @@
 """GraphML and GEXF, of any version and under any namespace, in one pass."""
 
+from collections import defaultdict
 from xml.parsers import expat
 
 from ising_core.files import File, damaged
@@ -33,7 +34,7 @@ class _Reader:
     def __init__(self, name: str) -> None:
         self.records = Records(name, "")
         self.open: list[Record] = [{}]  # the nodes and edges that the parser is inside
-        self.titles: dict[tuple[str, str], str] = {}  # of attributes, by owner and id
+        self.titles: dict[str, Record] = defaultdict(dict)  # of attributes, by owner and id
         self.defaults: dict[str, Record] = {"node": {}, "edge": {}}
         self.owner = self.declared = self.wanted = ""
         self.text: list[str] = []
@@ -52,12 +53,9 @@ class _Reader:
         self.parser.StartElementHandler = self.start
 
     def start(self, tag: str, attributes: Record) -> None:
-        if tag in ("data", "attvalue"):
+        if tag == "data":
             self.text.clear()
-            key = attributes.get("key") or attributes.get("for") or attributes.get("id") or ""
-            self.wanted = self.titles.get((self.owner, key), key)
-            if tag == "attvalue":
-                self.open[-1].setdefault(self.wanted, attributes.get("value"))
+            self.wanted = self.titles[self.owner].get(key := attributes.get("key", ""), key)
         elif tag == "edge":
             self.owner = tag
             self.open.append(attributes)
@@ -67,6 +65,9 @@ class _Reader:
             self.owner = tag
             self.open.append(attributes)
             self.records.nodes.append(attributes)
+        elif tag == "attvalue":
+            key = attributes.get("for") or attributes.get("id", "")
+            self.open[-1].setdefault(self.titles[self.owner].get(key, key), attributes.get("value"))
         elif ":" in tag:
             self.start(tag.rpartition(":")[2], attributes)
         else:
@@ -85,7 +86,8 @@ class _Reader:
             title = attributes.get("attr.name") or attributes.get("title") or key
             self.declared = f"{title} attribute" if title in _RESERVED else title
             self.owner = attributes.get("for", "all") if tag == "key" else self.owner
-            self.titles |= {(owner, key): self.declared for owner in self.owners()}
+            for owner in self.owners():
+                self.titles[owner][key] = self.declared
         elif tag == "attributes":
             self.owner = attributes.get("class", "node")
         elif tag in ("graph", "nodes") and len(self.open) > 1:

@@ -10,7 +10,8 @@ from ising_core.inputs import IsingError
 from ising_core.tables import as_number, is_number
 
 _WORD = re.compile(r'"((?:\\"|[^"])*)"|(\S+)')
-_SECTIONS = ("*network", "*vertices", "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix")
+_PAIRS = ("*edges", "*arcs")
+_SECTIONS = ("*network", "*vertices", *_PAIRS, "*edgeslist", "*arcslist", "*matrix")
 _EXTRAS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")  # in a project file
 
 
@@ -31,6 +32,9 @@ def read_pajek(file: File, weight: str | None) -> Listing:
                 _open(records, section, words)
             elif section == "*vertices":
                 _vertex(records.nodes, words)
+            elif section in _PAIRS and len(words) == 3 and words[0][-1] != ":":  # the usual line, quickly
+                records.edges.append({"source": words[0], "target": words[1], "weight": words[2]})
+                records.lines.append(line)
             else:
                 row += 1
                 edges = _edges(section, words, row, len(records.nodes))
@@ -62,7 +66,7 @@ def _vertex(nodes: list[Record], words: list[str]) -> None:
 
 
 def _edges(section: str, words: list[str], row: int, n: int) -> list[Record]:
-    if section in ("*edges", "*arcs"):
+    if section in _PAIRS:
         words = words[1:] if words[0][-1] == ":" else words  # the number of a relation
         styled = len(words) > 3 and not is_number(words[2])  # such as "c Blue", with no weight before it
         return [dict(zip(("source", "target", "weight"), words[:2] if styled else words, strict=False))]

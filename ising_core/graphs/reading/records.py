@@ -1,9 +1,10 @@
 """From a document's nodes and edges, each a dictionary of attributes, to a listing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,11 @@ class Records:
 
     def _pairs(self, ids: list[str]) -> Indices:
         index: dict[Any, int] = {name: i for i, name in enumerate(ids)}
+        if self.edges and type(self.edges[0].get("source")) is int:  # JSON's ends, quicker left as they are
+            index |= {int(name): i for name, i in index.items() if _WHOLE.fullmatch(name)}
         pairs = np.empty((len(self.edges), 2), np.int32)
         for side, end in enumerate(("source", "target")):
-            pairs[:, side] = [index.get(edge.get(end), -1) for edge in self.edges]
+            pairs[:, side] = np.fromiter(map(index.get, _column(self.edges, end), repeat(-1)), np.int32)
             for row in np.flatnonzero(pairs[:, side] < 0):
                 name = self.edges[row].get(end)
                 fault = f"has no {end}" if name is None else f"ends at {name!r:.60}, which is not a node"
@@ -66,7 +69,7 @@ class Records:
         name = find_weight(names, weight, self.name)
         if name is None:
             return
-        values = [edge.get(name) for edge in self.edges]
+        values = _column(self.edges, name)
         if absent := values.count(None):
             self.notes.append(f"Edges with no {name!r} have weight 1: there are {absent:,}.")
         listing.weights, listing.origin = _numbers(values, 1.0), f"the attribute {name!r}"
@@ -80,7 +83,7 @@ class Records:
 
         def column(*keys: str) -> list[Any]:
             name = next((names[key] for key in keys if key in names), "")
-            return [node.get(name) for node in self.nodes]
+            return _column(self.nodes, name)
 
         listing.labels = _labels(column("label", "name"), listing.ids)
         if "field" in names:
@@ -98,12 +101,17 @@ class Records:
         return IsingError(f"{place} of {self.name}: {message}")
 
 
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _NOT_WEIGHTS = ("source", "target", "id", "key", "index")
+
+
+def _column(records: list[Record], name: str) -> list[Any]:
+    return list(map(dict.get, records, repeat(name)))
 
 
 def _numbers(values: Sequence[Any], absent: float) -> Floats:
     """NaN stands for what is no number."""
-    filled = [absent if value is None else value for value in values]
+    filled = [absent if value is None else value for value in values] if None in values else values
     try:
         return np.fromiter(map(float, filled), np.float64, len(filled))
     except (TypeError, ValueError, OverflowError):
