@@ -85,7 +85,11 @@ def main() -> None:
             for name, query, least in (
                 ("square 32²", "lattice=square&size=32", None),
                 ("square 128²", "lattice=square&size=128", 55),
-                ("square 128², loop-cluster, field", "lattice=square&size=128&method=loop-cluster&field=0.01", 55),
+                (
+                    "square 128², loop-cluster, field",
+                    "lattice=square&size=128&method=loop-cluster&field=0.01",
+                    55,
+                ),
                 ("square 512²", "lattice=square&size=512", 25),
                 ("square 512², loop-cluster", "lattice=square&size=512&method=loop-cluster", 25),
                 ("square 1024²", "lattice=square&size=1024", None),

@@ -19,7 +19,7 @@ import ising_core as ic
 from benchmarks.timing import print_table, verdict
 from tests.browser.driving import serving
 
-VIEWERS, SPEED, AHEAD = 30, 20, 41
+VIEWERS, SPEED, AHEAD = 30, 20, 80
 LEAVE_SECONDS = 100  # a little more than the server keeps a dropped connection's session
 
 
@@ -34,7 +34,9 @@ class Viewer:
         self.energies: dict[int, float] = {}
 
     async def watch(self, seconds: float) -> None:
-        async with connect(f"ws://127.0.0.1:{self.port}/_stcore/stream", max_size=None, proxy=None) as self.socket:
+        async with connect(
+            f"ws://127.0.0.1:{self.port}/_stcore/stream", max_size=None, proxy=None
+        ) as self.socket:
             await self.socket.send(self._rerun().SerializeToString())
             try:
                 async with asyncio.timeout(seconds), asyncio.TaskGroup() as tasks:
@@ -71,7 +73,7 @@ class Viewer:
             if due >= 1 and self.step + 1 < self.have:
                 due, self.step = due - 1, self.step + 1
             idle = self.reply and self.reply["ack"] == (self.asked or None)
-            if idle and self.have <= self.step + 0.6 * AHEAD:
+            if idle and self.have <= self.step + AHEAD / 2:
                 await self._ask()
 
     async def _ask(self) -> None:
@@ -117,10 +119,23 @@ async def lesson(port: int, server: psutil.Process, minutes: float) -> list[tupl
     await asyncio.sleep(LEAVE_SECONDS)
     own = sum(sees_its_own_chain(viewer, seed) for seed, viewer in enumerate(viewers))
     return [
-        *((f"Steps a second for the slowest viewer, {name}", f"{rate:.1f}", SPEED, verdict(round(rate) >= SPEED)) for name, rate in rates.items()),
+        *(
+            (
+                f"Steps a second for the slowest viewer, {name}",
+                f"{rate:.1f}",
+                SPEED,
+                verdict(round(rate) >= SPEED),
+            )
+            for name, rate in rates.items()
+        ),
         ("Viewers who saw their own seed's chain", own, VIEWERS, verdict(own == VIEWERS)),
         ("Server's memory before the class", f"{empty:.0f} MB", "", ""),
-        (f"At its start, and {minutes:g} minutes on", f"{early:.0f} MB, {late:.0f} MB", "flat", verdict(late < 1.05 * early)),
+        (
+            f"At its start, and {minutes:g} minutes on",
+            f"{early:.0f} MB, {late:.0f} MB",
+            "flat",
+            verdict(late < 1.05 * early),
+        ),
         (f"At its end, and {LEAVE_SECONDS} s after all left", f"{busy:.0f} MB, {megabytes():.0f} MB", "", ""),
     ]
 

@@ -129,7 +129,7 @@ class Model:
         """``−Σ J_e x_i x_j / n`` over the graph's finite edges, for one state or a stack."""
         first, second = self.graph.edges.T
         weights = np.where(np.isinf(self.graph.weights), 0, self.graph.weights)
-        return np.einsum("...e,e", spins[..., first] * spins[..., second], weights) / -self.n
+        return np.einsum("...e,e", spins.take(first, -1) * spins.take(second, -1), weights) / -self.n
 
     def node_name(self, node: int | np.integer) -> str:
         """A node's label as text."""

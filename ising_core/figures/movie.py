@@ -1,6 +1,7 @@
 """The reel of a set-up: its chain, step by step, with a sentence for each."""
 
 import threading
+import time
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ising_core.worlds import State
 
 QUICK_EDGES = 33_000  # with no start named, a graph up to the 128² torus opens on a perfect draw
 HISTORY_BYTES = 80 * 10**6
+BLOCK_SECONDS = 0.003
 SPINS, BONDS, SUBGRAPH = range(3)
 
 _STARTS = {
@@ -76,6 +78,7 @@ class Movie(Reel):
             self.start = setup.start or ("perfect" if quick else "hot")
         self._chain: Chain | None = None
         self._states: dict[int, State] = {}
+        self._block = 1
         self._lock = threading.Lock()
 
     @property
@@ -138,12 +141,15 @@ class Movie(Reel):
             self._states = {}
         chain = self._chain
         chain.advance(max(0, sweep - self.window - 1 - chain.sweeps), progress=progress)
-        while True:
-            if chain.sweeps not in self._states:
-                self._states[chain.sweeps] = chain.state()
-            if chain.sweeps >= sweep:
-                break
-            chain.advance(1, progress=progress)
+        if chain.sweeps not in self._states:
+            self._states[chain.sweeps] = chain.state()
+        while (done := chain.sweeps) < sweep:
+            began, count = time.thread_time(), self._block
+            stack = chain.states(count, progress)
+            self._states.update({done + 1 + row: stack[row] for row in range(count)})
+            # Quick sweeps are made several at a time, since a call costs more than they do.
+            quick = time.thread_time() - began < BLOCK_SECONDS
+            self._block = min(2 * count, 32, self.window) if quick else max(1, count // 2)
         for old in [old for old in self._states if old < sweep - 2 * self.window - 2]:
             del self._states[old]
 

@@ -1,6 +1,8 @@
 """Frees what a viewer leaves behind. Streamlit would keep it until the next viewer came."""
 
+import ctypes
 import gc
+import platform
 import threading
 
 import streamlit as st
@@ -20,6 +22,8 @@ def _forget(context: ScriptRunContext) -> None:
         for key in context.session_state.filtered_state:
             del context.session_state[key]
         gc.collect()
+        if platform.libc_ver()[0] == "glibc":  # which keeps freed memory until it is told not to
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 @st.cache_resource(scope="session", on_release=_wait_for_return, show_spinner=False)

@@ -79,12 +79,12 @@ class Projector:
 
 
 def _batch(reel: Reel, steps: range, layer: int, progress: Report) -> Batch:
-    began, frames = time.monotonic(), []
+    began, frames = time.thread_time(), []
     for made, step in enumerate(steps, 1):
         frame = reel.frame(step, progress)
         scene = scene_of(frame.model.graph, min(layer, frame.model.graph.layers - 1))
         frames.append(frame_message(scene, frame, step))
-        spent = time.monotonic() - began
+        spent = time.thread_time() - began
         if spent > BATCH_SECONDS * (1 if made >= LARGE_BATCH_FRAMES else 4):
             break
     return scene, scene_message(scene, frame.model.graph), frames

@@ -21,19 +21,29 @@ def test_it_opens_paused_on_a_perfect_draw_and_fits_the_screen(page):
     page.goto("/")
     expect_step(page, 0)
     expect(page.get_by_text("A perfect draw")).to_be_visible()
-    for control in [*(panel(page, title) for title in TITLES), button(page, "Play"), button(page, "Copy link")]:
+    for control in [
+        *(panel(page, title) for title in TITLES),
+        button(page, "Play"),
+        button(page, "Copy link"),
+    ]:
         expect(control).to_be_in_viewport(ratio=1)
 
 
 def test_the_panels_show_the_chain_that_python_gives(page):
-    page.goto("/?lattice=square&size=12&periodic=true&beta=0.44&field=0.1&method=loop-cluster&seed=1&speed=60&step=7")
+    page.goto(
+        "/?lattice=square&size=12&periodic=true&beta=0.44&field=0.1&method=loop-cluster&seed=1&speed=60&step=7"
+    )
     expect_step(page, 7)
     model = ic.Model(ic.lattice("square", 12, periodic=True), 0.44, field=0.1)
     chain = ic.Chain(model, "loop-cluster", start="perfect", rng=1)
     chain.advance(7)
     state = chain.state()
-    expect(panel(page, "Random cluster")).to_have_attribute("aria-label", re.compile(f" {state.bonds.sum()} bonds"))
-    expect(panel(page, "Even subgraph")).to_have_attribute("aria-label", re.compile(f" {state.subgraph.sum()} edges"))
+    expect(panel(page, "Random cluster")).to_have_attribute(
+        "aria-label", re.compile(f" {state.bonds.sum()} bonds")
+    )
+    expect(panel(page, "Even subgraph")).to_have_attribute(
+        "aria-label", re.compile(f" {state.subgraph.sum()} edges")
+    )
     pixels(page, "Spins")
     warm = panel(page, "Spins").evaluate("""(canvas) => Array.from({ length: 144 }, (_, i) => {
         const at = (k) => 4 + ((k + 0.25) * (canvas.width - 8)) / 12;
@@ -77,7 +87,9 @@ def test_beta_responds_during_a_drag_and_the_spins_carry_on(page):
     page.mouse.move(box["x"] + 0.44 * box["width"], box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] - 5, box["y"] + box["height"] / 2, steps=20)
-    expect(panel(page, "Random cluster")).to_have_attribute("aria-label", re.compile(" 0 bonds, 256 clusters"))
+    expect(panel(page, "Random cluster")).to_have_attribute(
+        "aria-label", re.compile(" 0 bonds, 256 clusters")
+    )
     page.mouse.up()
     expect(page.get_by_text("h = field / β = undefined")).to_be_visible()
     expect_step(page, 4)

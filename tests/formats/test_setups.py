@@ -23,7 +23,15 @@ DRAWN = ic.Graph(
 )
 SETUPS = [
     Setup(),
-    Setup(Recipe("cubic", (3, 4, 5), couplings="uneven", graph_seed=4), np.inf, -0.25, "wolff", 9, "cold", layer=2),
+    Setup(
+        Recipe("cubic", (3, 4, 5), couplings="uneven", graph_seed=4),
+        np.inf,
+        -0.25,
+        "wolff",
+        9,
+        "cold",
+        layer=2,
+    ),
     Setup(Recipe("karate", weighted=True), 1e-7, speed=60, step=12),
     Setup(DRAWN, 0.3, start=np.array([1, 1, -1, 1], np.int8), first_step=4, step=9, unit="sweep"),
 ]
@@ -32,7 +40,10 @@ SETUPS = [
 @pytest.mark.parametrize("setup", SETUPS)
 def test_a_link_and_a_file_give_back_the_same_frame(setup):
     expected = Movie(setup).state(setup.step)
-    for opened in (from_link(f"http://localhost:8501/?{to_link(setup)}"), from_json(to_json(setup)).checked()):
+    for opened in (
+        from_link(f"http://localhost:8501/?{to_link(setup)}"),
+        from_json(to_json(setup)).checked(),
+    ):
         assert json.loads(to_json(opened)) == json.loads(to_json(setup))
         assert opened.graph.nodes == setup.graph.nodes
         assert np.array_equal(opened.model.couplings, setup.model.couplings)
@@ -90,7 +101,9 @@ def test_a_file_saved_again_by_an_editor_opens(encoding):
 
 
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers(-2, 5) | st.floats() | st.text("+-a1", max_size=3), st.lists, max_leaves=4
+    st.none() | st.booleans() | st.integers(-2, 5) | st.floats() | st.text("+-a1", max_size=3),
+    st.lists,
+    max_leaves=4,
 )
 
 

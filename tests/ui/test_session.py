@@ -30,7 +30,9 @@ def test_a_refused_change_leaves_all_as_it_was(settings):
     assert session.movie is movie
 
 
-@pytest.mark.parametrize("recipe", [Recipe("kagome", 3, periodic=True), Recipe("les-miserables", weighted=True)])
+@pytest.mark.parametrize(
+    "recipe", [Recipe("kagome", 3, periodic=True), Recipe("les-miserables", weighted=True)]
+)
 def test_a_graph_passes_through_the_editor_unchanged(recipe):
     graph = on_board(recipe.build())
     again = from_sketch(to_sketch(graph), graph)

@@ -8,8 +8,8 @@ import { Stage } from "./stage.js";
 import { Traces } from "./traces.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 30, 60];
-const SECONDS_AHEAD = 2;
-const REPORT_MS = 600; // how stale Python's idea of the step on screen may grow during play
+const SECONDS_AHEAD = 4;
+const MOST_AHEAD = 80; // frames
 
 class Player {
   constructor(root) {
@@ -34,7 +34,6 @@ class Player {
       const action = target.closest("[data-action]")?.dataset.action;
       if (action) this.tell({ action });
     };
-    this.onKey = (event) => this.moves && root.checkVisibility() && onKey(this, event);
   }
 
   get live() {
@@ -62,10 +61,13 @@ class Player {
   start() {
     this.running = true;
     if (performance.now() - this.now > 1000) this.play(false); // the viewer was on another page
-    addEventListener("keydown", this.onKey, true);
+    const listening = new AbortController(), options = { capture: true, signal: listening.signal };
+    addEventListener("keydown", (event) => this.moves && this.root.checkVisibility() && onKey(this, event), options);
+    // A touch anywhere may change the model, and Python must then know which step is on screen.
+    for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => (this.touched = true), options);
     const tick = (now) => {
       this.running = this.root.isConnected;
-      if (!this.running) return removeEventListener("keydown", this.onKey, true);
+      if (!this.running) return listening.abort();
       requestAnimationFrame(tick);
       this.tick(now);
     };
@@ -168,18 +170,18 @@ class Player {
   request() {
     const { channel, reel, target } = this;
     if (!channel.idle) return channel.retry();
-    const ahead = Math.min(this.playing ? Math.ceil(SECONDS_AHEAD * this.speed) + 1 : 2, reel.window);
+    const ahead = Math.min(this.playing ? Math.ceil(SECONDS_AHEAD * this.speed) + 1 : 2, MOST_AHEAD, reel.window);
     const end = Math.min(target + ahead, reel.last ?? Infinity);
     let from = target;
     while (from <= end && this.frames.has(from)) from++;
-    const hungry = from <= end && from <= target + Math.ceil(ahead * 0.6) && !this.broken;
+    const hungry = from <= end && from <= target + Math.ceil(ahead / 2) && !this.broken;
     const shown = this.fresh ? target : this.step;
-    const unreported = shown !== this.reported && (!this.playing || performance.now() - channel.sentAt > REPORT_MS);
+    const unreported = shown !== this.reported && (!this.playing || this.touched);
     // During a drag, let a step that is due be seen before the next change replaces it.
     const stepDue = this.playing && this.due >= 1 && this.frames.has(shown + 1);
     if (channel.outbox.length ? stepDue : !hungry && !unreported) return;
     this.changing = channel.outbox.length > 0;
-    this.reported = shown;
+    Object.assign(this, { reported: shown, touched: false });
     channel.ask({ reel: reel.id, scene: this.scene?.id, shown, from, count: end + 1 - from, playing: this.playing });
   }
 
