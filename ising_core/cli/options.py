@@ -8,7 +8,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -68,6 +68,18 @@ def model_options(command: Command) -> Command:
 def graph_options(command: Command) -> Command:
     """Add the options for a graph and ``--seed``, for a command that sets β and the field itself."""
     return _with_options(command, [name for name in _OPTIONS if name not in ("beta", "field")])
+
+
+def output_kind(output: str, kinds: Collection[str]) -> str:
+    """The kind of file to write, once it is sure that it can be written and is none of the inputs."""
+    from pathlib import Path
+
+    from ising_core.files import require_target
+
+    inputs = map(click.get_current_context().params.get, ("graph", "nodes", "setup"))
+    if Path(output).resolve() in [Path(path).resolve() for path in inputs if path]:
+        raise click.UsageError(f"{output} is an input, and would be lost. Choose another --output.")
+    return require_target(output, kinds)
 
 
 def _with_options(command: Command, names: list[str]) -> Command:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ising_core.cli.options import model_options
+from ising_core.cli.options import model_options, output_kind
 from ising_core.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -39,9 +39,9 @@ def command(setup: Setup, output: str, **options: Any) -> None:
 
     from ising_core.figures.exports import KINDS, export
     from ising_core.figures.movie import Movie
-    from ising_core.files import require_target, write_file
+    from ising_core.files import write_file
 
-    kind = require_target(output, KINDS)
+    kind = output_kind(output, KINDS)
     given = {name: value for name, value in options.items() if value is not None}
     setup = replace(setup, **{name: given.pop(name) for name in _OF_SETUP if name in given}).checked()
     with progress_bar("Rendering") as progress:

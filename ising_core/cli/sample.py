@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ising_core.cli.options import model_options
+from ising_core.cli.options import model_options, output_kind
 from ising_core.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -42,13 +42,13 @@ def command(
     """Draw from a model: perfect draws, or the states of a chain. Each run takes a new seed, and names it."""
     import secrets
 
-    from ising_core.files import require_target, write_file
+    from ising_core.files import write_file
     from ising_core.formats.samples import KINDS, require_world, samples_bytes
     from ising_core.inputs import require_choice
     from ising_core.sampling.draws import sample
     from ising_core.sampling.methods import METHODS
 
-    kind = require_target(output, KINDS) if output else "csv"
+    kind = output_kind(output, KINDS) if output else "csv"
     require_world(setup.model, world)
     given = click.get_current_context().params
     seed = (

@@ -199,6 +199,7 @@ def test_sample_runs_a_chain_on_a_file(tmp_path):
         "sample --graph g.csv --beta 0.2 --method swendsen-wang --burn-in 4 --every 2 -n 9 -o d.npz --seed 1"
     )
     assert "--repeated" in ising(line).stderr
+    assert "would be lost" in ising(f"{line} --repeated mean -o g.csv").stderr
     assert "Read 3 nodes" in ising(f"{line} --repeated mean").stderr
     chain = ic.Chain(ic.Model(ic.read_graph("g.csv", repeated="mean"), beta=0.2), rng=1)
     assert np.array_equal(np.load("d.npz")["spins"], chain.states(22).spins[5::2])

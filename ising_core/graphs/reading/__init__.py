@@ -21,7 +21,7 @@ __all__ = ["AUTO", "FORMATS", "REPEATED", "Ambiguous", "Listing", "read_graph", 
 _DOCUMENTS: dict[str, tuple[str, Callable[[File, str | None], Listing]]] = {
     "graphml": (r"<(\?xml|!--|!doctype|(\w+:)?graphml\b)", read_xml),
     "gexf": (r"<gexf\b", read_xml),
-    "json": (r'\{\s*["}]|\[\s*[{\[\]]', read_json),
+    "json": (r'\{\s*["}]|\[\s*[{\]]', read_json),
     "matrix-market": (r"%%?matrixmarket", read_matrix_market),
     "pajek": (r"\*(vertices|network)\b", read_pajek),
     "gml": (r"(\w+\s+(\"[^\"]*\"|[\d.]+)\s+){0,9}graph\s*\[", read_gml),

@@ -13,7 +13,7 @@ from ising_core.tables import name_key, name_lines
 
 AUTO = "auto"
 REPEATED = {"mean": "Their mean", "sum": "Their sum", "max": "The largest"}
-WEIGHT_NAMES = ("weight", "weights", "value", "coupling", "strength", "w", "wt", "j", "jij", "count")
+WEIGHT_NAMES = ("weight", "weights", "value", "coupling", "strength", "w", "wt", "j", "jij", "count", "sign")
 
 
 class Ambiguous(IsingError):

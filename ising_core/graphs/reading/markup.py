@@ -34,7 +34,7 @@ class _Reader:
     def __init__(self, name: str) -> None:
         self.records = Records(name, "")
         self.open: list[Record] = [{}]  # the nodes and edges that the parser is inside
-        self.titles: dict[str, Record] = defaultdict(dict)  # of attributes, by owner and id
+        self.titles: dict[str, dict[str, str]] = defaultdict(dict)  # of attributes, by owner and id
         self.defaults: dict[str, Record] = {"node": {}, "edge": {}}
         self.owner = self.declared = self.wanted = ""
         self.text: list[str] = []
@@ -52,7 +52,7 @@ class _Reader:
             self.refuse(f"<{tag}> starts neither GraphML nor GEXF. Export the graph as one of them")
         self.parser.StartElementHandler = self.start
 
-    def start(self, tag: str, attributes: Record) -> None:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "data":
             self.text.clear()
             self.wanted = self.titles[self.owner].get(key := attributes.get("key", ""), key)

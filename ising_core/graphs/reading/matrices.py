@@ -1,6 +1,7 @@
 """Adjacency matrices, as tables or in Matrix Market's format, and Gset's counted lists."""
 
 import io
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -20,6 +21,10 @@ def read_matrix_market(file: File, weight: str | None) -> Listing:
 
     banner, _, rest = file.text.lstrip().partition("\n")
     data = f"%%MatrixMarket {' '.join(banner.lower().split()[1:])}\n{rest}\n".encode()
+    # SciPy stops reading a number at the first mark that it does not know, and says nothing.
+    if odd := re.search(r"(?im)^(?![ \t]*%)[-+.\de \t]*+(?!inf|nan)[^\n]", rest):
+        line = file.text.count("\n", 0, len(file.text) - len(rest) + odd.end()) + 1
+        raise IsingError(f"Line {line:,} of {file.name} holds more than plain numbers. Mend it.")
     with damaged(file.name, "Matrix Market"):
         rows, columns, entries, _, field, symmetry = mminfo(io.BytesIO(data))
         if rows != columns or field == "complex":
@@ -71,6 +76,9 @@ def _square(table: Table) -> tuple[Table, Sequence[Hashable]]:
         table = table.with_header()
     rows, columns = table.cells.shape
     if rows == columns:
+        # White space cannot mark an empty cell, so only a lower triangle's rows may be short.
+        for row in np.flatnonzero(table.cells.diagonal() == "") if table.separator == " " else ():
+            raise table.error(row, "the row is too short for a matrix. Fill it, or list one edge to a row.")
         return table, table.header or range(rows)
     side = list(table.cells[:, 0])
     if columns != rows + 1 or not (table.header or not all(map(is_number, side))):

@@ -3,12 +3,12 @@
 import re
 
 from ising_core.files import File
-from ising_core.graphs.graph import require_size
 from ising_core.graphs.reading.listing import Listing
 from ising_core.graphs.reading.records import Record, Records
-from ising_core.inputs import IsingError
+from ising_core.inputs import IsingError, require_count
 from ising_core.tables import as_number, is_number
 
+MAX_VERTICES = 2**21  # one short line can ask for any number, and each takes memory
 _WORD = re.compile(r'"((?:\\"|[^"])*)"|(\S+)')
 _PAIRS = ("*edges", "*arcs")
 _SECTIONS = ("*network", "*vertices", *_PAIRS, "*edgeslist", "*arcslist", "*matrix")
@@ -51,7 +51,7 @@ def _open(records: Records, section: str, words: list[str]) -> None:
     if section == "*vertices":
         if records.nodes or len(words) < 2 or not re.fullmatch(r"[0-9]{1,18}", words[1]):
             raise IsingError("*Vertices must come once, with the number of nodes after it.")
-        require_size(int(words[1]), 0)
+        require_count(int(words[1]), "The number of vertices", most=MAX_VERTICES)
         records.nodes = [{"id": str(number)} for number in range(1, int(words[1]) + 1)]
 
 

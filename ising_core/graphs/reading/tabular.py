@@ -1,25 +1,23 @@
 """Which kind of graph a table is: a list of edges, a matrix, or Gset's counted list."""
 
-import re
-from dataclasses import replace
-
 from ising_core.files import File
-from ising_core.graphs.reading.edge_lists import END_NAMES, header_row, read_edge_list
-from ising_core.graphs.reading.listing import AUTO, Ambiguous, Listing
+from ising_core.graphs.reading.dialects import as_plain_rows
+from ising_core.graphs.reading.edge_lists import read_edge_list
+from ising_core.graphs.reading.headers import END_NAMES, header_row, names_weights
+from ising_core.graphs.reading.listing import Ambiguous, Listing
 from ising_core.graphs.reading.matrices import names_both_sides, read_gset, read_matrix, stated_counts
 from ising_core.tables import Table, as_number, is_number, read_table, starts_with_words
 
 TABLES = {"edges": "A list of edges", "matrix": "An adjacency matrix", "gset": "Counts, and then edges"}
 _LIKELY = ("edges", "edgelist", "links", *END_NAMES[0])
-_ATTRIBUTES = re.compile(r"[ ,\t]\{(?:'.*)?\}[ \t]*$", re.MULTILINE)
 
 
 def read_tabular(
     file: File, weight: str | None, kind: str | None, header: bool | None, sheet: str | None
 ) -> Listing:
     """The listing of a table, of the kind given or else of the kind that it must be."""
-    if not file.is_zip and _ATTRIBUTES.search(file.text[:10_000]):
-        file, weight = _without_dictionaries(file, weight), weight and AUTO
+    if not file.is_zip:
+        file, weight = as_plain_rows(file, weight)
     table = read_table(file, header=False, sheet=sheet, likely=_LIKELY)
     kind = kind or _kind(table)
     if kind == "edges":
@@ -27,24 +25,10 @@ def read_tabular(
     return (read_gset if kind == "gset" else read_matrix)(table, weight)
 
 
-def _without_dictionaries(file: File, weight: str | None) -> File:
-    """NetworkX ends each line with the edge's attributes as a dictionary. Only the weight is kept."""
-    entry = re.compile(
-        rf"'{re.escape('weight' if weight in (AUTO, None) else weight)}': (?:np\.\w+\()?([^,)}}]+)"
-    )
-    absent = "1" if entry.search(file.text) else ""
-
-    def cell(match: re.Match[str]) -> str:
-        found = entry.search(match[0])
-        return match[0][0] + (found[1].strip("'") if found else absent)
-
-    return replace(file, data=_ATTRIBUTES.sub(cell, file.text).encode(), encoding=None)
-
-
 def _kind(table: Table) -> str:
     if names_both_sides(table):
         return "matrix"
-    if header_row(table) is not None:
+    if header_row(table) is not None or names_weights(table):
         return "edges"
     kinds = _counted_kinds(table) or _square_kinds(table)
     if len(kinds) > 1:
