@@ -14,9 +14,9 @@ from ising_core.analysis.checking.comparing import (
     Finding,
     estimates,
     local_test,
-    same_side,
     worth,
 )
+from ising_core.analysis.checking.habits import period_of, same_side
 from ising_core.analysis.checking.references import part, reference_for
 from ising_core.analysis.checking.rules import broken_rule, first_illegal_row
 from ising_core.analysis.checking.statistics import Rows
@@ -125,7 +125,7 @@ def judge_states(
     if len(rows.distinct[0]) == 1 and count_flips(model, world=world):
         frozen = "Every row is the same, which is no evidence. Check that the program moves, or lower β."
         return replace(report, message=frozen, effective_samples=1)
-    if (period := _period(rows)) < FEWEST_ROWS:
+    if (period := period_of(rows)) < FEWEST_ROWS:
         return replace(report, message=f"The rows repeat every {period}. Check the program's random numbers.")
     return _test_law(report, rows[:period] if period < len(rows) else rows, generator, progress)
 
@@ -204,15 +204,6 @@ def _too_few(rows: int, draws: float) -> str:
         counted += f" so alike that they are worth about {draws:,.0f} independent draws, which is"
     remedy = f"Give at least {FEWEST_DRAWS} independent draws, or a chain worth as many."
     return f"{counted} too few to judge. {remedy}"
-
-
-def _period(rows: Rows) -> int:
-    """The number of rows before they start over, as when runs with one seed are joined."""
-    first, which = rows.distinct
-    text = which.astype(">u4").tobytes()
-    period = text.find(text[: len(which) // 2 * 4], 4) // 4
-    repeats = len(first) > 1 and period > 0 and np.array_equal(which[period:], which[:-period])
-    return period if repeats else len(which)
 
 
 def _as_spins(rows: Rows, rng: np.random.Generator) -> Rows:

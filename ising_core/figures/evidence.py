@@ -39,7 +39,7 @@ def samples_frame(report: SampleReport) -> Frame | None:
     if not comparison or "variables" not in comparison.families:
         return None
     family = comparison.families["variables"]
-    errs = np.sign(family.gaps.sigmas) * (np.abs(family.gaps.sigmas) > comparison.threshold(family))
+    errs = np.sign(family.gaps.sigmas) * (np.abs(family.gaps.sigmas) > family.threshold)
     if states := comparison.families.get("states"):
         aside = _by_state(
             model, world, comparison.reference.states, states.gaps.expected, states.gaps.observed
@@ -151,10 +151,15 @@ def _thumbnail(model: Model, state: NDArray[Any], world: str) -> str:
 
 
 def _by_summary(comparison: Comparison) -> str:
-    family = comparison.families["summaries"]
-    gaps, cells = family.gaps, ["", styled("muted", "reference"), "<b>observed</b>"]
-    for k, sigmas in enumerate(np.abs(gaps.sigmas)):
-        kind, sign = ("bad", "✗") if sigmas > comparison.threshold(family) else ("good", "✓")
-        observed = styled(kind, f"{sign} {with_error(gaps.observed[k], gaps.errors[k])}")
-        cells += [family.name(k).removeprefix("the "), styled("muted", f"{gaps.expected[k]:.4g}"), observed]
+    cells = ["", styled("muted", "reference"), "<b>observed</b>"]
+    for family in (comparison.families["main"], comparison.families["summaries"]):
+        gaps = family.gaps
+        for k, sigmas in enumerate(np.abs(gaps.sigmas)):
+            kind, sign = ("bad", "✗") if sigmas > family.threshold else ("good", "✓")
+            observed = styled(kind, f"{sign} {with_error(gaps.observed[k], gaps.errors[k])}")
+            cells += [
+                family.name(k).removeprefix("the "),
+                styled("muted", f"{gaps.expected[k]:.4g}"),
+                observed,
+            ]
     return f'<div style="font-size:.92em;line-height:1.15">{grid("1fr auto auto", cells)}</div>'

@@ -7,6 +7,9 @@ import pytest
 
 import ising_core as ic
 from ising_core.analysis.checking.planted import FAULTS, SHOWCASE
+from ising_core.analysis.checking.references import exact_main
+from ising_core.analysis.checking.statistics import Rows
+from ising_core.exact.enumeration import enumerate_law
 from ising_core.formats.checking import case_json
 
 TORUS = ic.lattice("square", 6, periodic=True)
@@ -59,6 +62,14 @@ def test_perfect_draws_pass(model, world):
 )
 def test_chains_pass_on_frustrated_and_large_models(model, world):
     assert check(model, chain(model, "heat-bath", 4000, world), world).verdict == "pass"
+
+
+@pytest.mark.parametrize("world", ["spins", "bonds", "subgraph"])
+def test_the_exact_mean_of_the_main_summary_is_that_of_enumeration(world):
+    model = ic.Model(ic.lattice("square", 3).replace(weights=np.linspace(0, -2, 12)), 0.4, field={0: 0.3})
+    law = enumerate_law(model, world=world)
+    rows = Rows(model, world, law.states, law.probabilities)
+    assert exact_main(model, world) == pytest.approx(rows.mean(rows.main), abs=1e-8)
 
 
 def test_right_samples_seldom_fail_though_they_are_correlated():

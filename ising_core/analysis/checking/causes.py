@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
-from ising_core.analysis.checking.comparing import Comparison, same_side
+from ising_core.analysis.checking.comparing import Comparison
+from ising_core.analysis.checking.habits import same_side
 from ising_core.analysis.checking.references import part, rough_states
 from ising_core.analysis.checking.statistics import Rows, edge_mean, is_ghost_edge, scores, seams
 from ising_core.graphs.lattices import lattice
 from ising_core.inputs import Flags, IsingError, Progress
 from ising_core.model import Model
 
-FITS = 0.003  # the least chance, against another model, at which the samples are said to fit it
+FITS = 0.005  # the least chance, against another model, at which the samples are said to fit it
 WIDEST = math.log(30)  # of a factor
 _NOTHING = 1e-9  # a factor that removes a field, but keeps its ghost edges
 

@@ -9,19 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from ising_core.analysis.checking.moments import Gaps, Moments, batch_edges, frequencies, gaps, moments
+from ising_core.analysis.checking.habits import repeats
+from ising_core.analysis.checking.moments import BATCHES, Gaps, Moments, frequencies, gaps, moments
 from ising_core.analysis.checking.rules import state_name
 from ising_core.analysis.checking.statistics import (
     Rows,
     is_ghost_edge,
     local_residuals,
+    main_name,
     scores,
     tested,
 )
 from ising_core.analysis.errors import Estimate, estimate
 from ising_core.inputs import Floats
 
-FALSE_ALARM = 1e-3  # for all the statistics together
+FALSE_ALARM = 5e-4  # for all the statistics together
+# Most of it goes to the statistic that β acts on, which most faults move. Five families share the rest.
+MAIN_SHARE, OTHER_SHARE = 0.6, 0.08
 _NINE_IN_TEN = 1.28  # sigmas past the threshold, for a fault to be seen nine times in ten
 _LOCAL = ("its neighbours", "the field", "up or down")
 
@@ -45,6 +49,7 @@ class Family(NamedTuple):
 
     gaps: Gaps
     name: Callable[[int], str]
+    share: float = OTHER_SHARE  # of the false alarms
 
     @property
     def worst(self) -> Finding:
@@ -53,8 +58,17 @@ class Family(NamedTuple):
 
     @property
     def chance(self) -> float:
-        """Bonferroni's bound on the chance that right samples have a gap as large as the worst."""
-        return float(2 * len(self.gaps.sigmas) * ndtr(-abs(self.worst.sigmas)))
+        """Bonferroni's bound on the chance of a gap as large as the worst, over the family's share."""
+        return float(2 * len(self.gaps.sigmas) * ndtr(-abs(self.worst.sigmas))) / self.share
+
+    @property
+    def threshold(self) -> float:
+        """The sigmas past which one of these statistics fails."""
+        return -float(ndtri(FALSE_ALARM * self.share / len(self.gaps.sigmas) / 2))
+
+    def would_show(self) -> float:
+        """The error in the noisiest of these statistics that would be seen nine times in ten."""
+        return (self.threshold + _NINE_IN_TEN) * float(self.gaps.errors.max())
 
 
 def estimates(rows: Rows) -> list[Estimate]:
@@ -76,13 +90,13 @@ class Comparison:
     def __init__(self, samples: Rows, reference: Rows, slowest: float) -> None:
         self.samples, self.reference = samples, reference
         self.model, self.world = samples.model, samples.world
-        self._repeats = _repeats(samples, reference)
+        self._repeats = repeats(samples, reference)
         # An event that was never seen may come in longer bursts than any that was.
         self._floors = {"least": self._repeats, "slowest": slowest * min(slowest, 4)}
         self._slowest = max(slowest, self._repeats)
         self._variables = [moments(rows, rows.variables) for rows in (samples, reference)]
         # In the order in which they say most to a reader.
-        self.families = {"summaries": self._summaries()}
+        self.families = {"main": self._main(), "summaries": self._summaries()}
         if self._variables[0].mean.size:
             self.families["variables"] = Family(self._gaps(*self._variables), self._variable_name)
         if reference.weights is not None:
@@ -94,13 +108,13 @@ class Comparison:
     @property
     def chance(self) -> float:
         """A bound on the chance that right samples look this wrong."""
-        return min(len(self.families) * min(family.chance for family in self.families.values()), 1)
+        return min(1, *(family.chance for family in self.families.values()))
 
     @property
     def findings(self) -> list[Finding]:
         """The worst statistic of each family, with those that fail first."""
-        limit = FALSE_ALARM / len(self.families)
-        return [family.worst for family in sorted(self.families.values(), key=lambda f: max(f.chance, limit))]
+        families = sorted(self.families.values(), key=lambda family: max(family.chance, FALSE_ALARM))
+        return [family.worst for family in families]
 
     @cached_property
     def worth(self) -> float:
@@ -110,34 +124,31 @@ class Comparison:
     @property
     def resolution(self) -> float:
         """The error in any one node's or edge's probability that would be seen nine times in ten."""
-        family = self.families.get("variables")
-        return (
-            min((self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors.max()), 1)
-            if family
-            else 0.0
-        )
+        return min(self.families["variables"].would_show(), 1) if "variables" in self.families else 0.0
 
     @property
     def beta_resolution(self) -> float:
         """The relative error in β that would be seen nine times in ten, to first order."""
-        family, main = self.families["summaries"], self.reference.main
+        main = self.reference.main
         scale = np.abs(scores(self.model, self.world))[~is_ghost_edge(self.model)].sum()
         slope = float(scale * self.reference.mean((main - self.reference.mean(main)) ** 2))
-        return (
-            (self.threshold(family) + _NINE_IN_TEN) * float(family.gaps.errors[0]) / slope
-            if slope > 1e-20
-            else math.inf
-        )
-
-    def threshold(self, family: Family) -> float:
-        """The sigmas past which one of a family's statistics fails."""
-        return -float(ndtri(FALSE_ALARM / len(self.families) / len(family.gaps.sigmas) / 2))
+        return self.families["main"].would_show() / slope if slope > 1e-20 else math.inf
 
     def _gaps(self, observed: Moments, expected: Moments) -> Gaps:
         return gaps(observed, expected, **self._floors)
 
+    def _main(self) -> Family:
+        """The sharpest test: as many batches as the rows can bear, and the exact mean if it is known."""
+        batches = int(np.clip(len(self.samples) / self._slowest / 6, BATCHES, 4 * BATCHES))
+        observed = moments(self.samples, self.samples.main[:, None].__getitem__, batches)
+        expected = moments(self.reference, self.reference.main[:, None].__getitem__, batches)
+        # The draws still give the variance, so they must have seen enough of it.
+        if self.reference.exact_main is not None and len(np.unique(self.reference.main)) >= 20:
+            expected = Moments(np.array([self.reference.exact_main]), expected.variance)
+        return Family(self._gaps(observed, expected), lambda _: main_name(self.world), MAIN_SHARE)
+
     def _summaries(self) -> Family:
-        return self._family(list(self.reference.summaries), lambda values: values)
+        return self._family(list(self.reference.summaries)[1:], lambda values: values[:, 1:])
 
     def _tails(self) -> Family:
         """Whether each summary has the right spread."""
@@ -204,43 +215,8 @@ def local_test(spins: Rows, slowest: float, *, copies: bool) -> Family:
     found = gaps(
         observed, expected, least=float(counts @ counts) / len(spins) if copies else 1, slowest=slowest
     )
-    return Family(found, lambda k: f"the excess with which a spin follows {_LOCAL[k]}")
-
-
-def same_side(samples: Rows, reference: Rows) -> tuple[Rows, Rows, float]:
-    """Both, cut down to one sign of the magnetization if the samples hardly ever leave it.
-
-    A right program may stay on one side of a cold model for ever. Also return how far the other side's
-    share is from what it should be, since that then goes untested.
-    """
-    if samples.world != "spins":
-        return samples, reference, 0.0
-    order = samples.model.satisfying_state
-    order = (samples.states[-1] if order is None else order).astype(float)
-    ours, theirs = (np.sign(np.einsum("rn,n", rows.states, order)) for rows in (samples, reference))
-    side = 1 if ours.sum() >= 0 else -1
-    visits = np.logical_or.reduceat(ours != side, batch_edges(len(samples))[:-1]).mean()
-    share = float(reference.mean(theirs == side))
-    if visits >= 0.2 or share < 0.05 or (share == 1 and not visits):
-        return samples, reference, 0.0
-    return samples[ours == side], reference[theirs == side], abs(share - float(np.mean(ours == side)))
+    return Family(found, lambda k: f"the excess with which a spin follows {_LOCAL[k]}", 1)
 
 
 def _halves(rows: Rows) -> tuple[Rows, Rows]:
     return (rows[: len(rows) // 2], rows[len(rows) // 2 :]) if rows.weights is None else (rows, rows)
-
-
-def _repeats(samples: Rows, reference: Rows) -> float:
-    """How many times more often rows are equal than independent draws would be, wherever they stand.
-
-    Only ordinary states count. Samples that are too hot or too cold pile up on extreme ones, with no copying.
-    """
-    low, high = reference.middle(reference.main)
-    ours, theirs = ((rows.main >= low) & (rows.main <= high) for rows in (samples, reference))
-    if reference.weights is None:
-        known = np.bincount(reference.distinct[1][theirs]).astype(float)
-        equal = known @ (known - 1) / (known.sum() * (known.sum() - 1))
-    else:
-        equal = (reference.weights[theirs] ** 2).sum() / reference.weights[theirs].sum() ** 2
-    counts, count = np.bincount(samples.distinct[1][ours]).astype(float), max(ours.sum(), 1)
-    return max(float(counts @ counts / count / (1 + (count - 1) * equal)), 1)

@@ -48,14 +48,14 @@ class Moments:
         return np.maximum((np.inf if self.batches is None else len(self.batches)) / self.memory - 1, 1)
 
 
-def batch_edges(count: int) -> NDArray[Any]:
+def batch_edges(count: int, batches: int = BATCHES) -> NDArray[Any]:
     """Where each batch starts, and where the last one ends."""
-    return np.linspace(0, count, min(BATCHES, count) + 1).astype(int)
+    return np.linspace(0, count, min(batches, count) + 1).astype(int)
 
 
-def moments(rows: Rows, columns: Callable[[slice], NDArray[Any]]) -> Moments:
+def moments(rows: Rows, columns: Callable[[slice], NDArray[Any]], batches: int = BATCHES) -> Moments:
     """The moments of some columns, which are asked for a batch at a time."""
-    edges, sums, squares = batch_edges(len(rows)), [], []
+    edges, sums, squares = batch_edges(len(rows), batches), [], []
     for part in (slice(*ends) for ends in pairwise(edges)):
         values = columns(part)
         weights = np.ones(len(values)) if rows.weights is None else rows.weights[part]

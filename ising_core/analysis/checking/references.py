@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from ising_core.analysis.checking.comparing import least_worth
 from ising_core.analysis.checking.moments import moments
 from ising_core.analysis.checking.rules import rows_at_once
-from ising_core.analysis.checking.statistics import Rows
+from ising_core.analysis.checking.statistics import Rows, scores
 from ising_core.exact.elimination import can_eliminate
 from ising_core.exact.enumeration import can_enumerate, enumerate_law
 from ising_core.exact.marginals import exact_spins
+from ising_core.exact.observables import exact_values
 from ising_core.inputs import Progress
 from ising_core.model import Model
 from ising_core.sampling.chain import Chain
@@ -45,12 +46,16 @@ def reference_for(
         return Rows(model, world, states), f"{count:,} exact draws"
     if not model.frustrated and count >= min(wanted, 2000):
         draws = sample(model, count, rng=rng, progress=progress)
-        return Rows(model, world, getattr(draws, world)), f"{count:,} perfect draws"
+        return Rows(
+            model, world, getattr(draws, world), None, exact_main(model, world)
+        ), f"{count:,} perfect draws"
     count = affordable(model, 4 * wanted, CHAIN_CELLS)
     if not model.frustrated:  # every state of a chain that starts perfect has the exact law too
         chain = Chain(model, start="perfect", rng=rng, progress=part(progress, 0, 0.5))
         states = chain_states(chain, world, count, part(progress, 0.5, 1))
-        return Rows(model, world, states), f"{count:,} states of a chain from a perfect draw"
+        return Rows(
+            model, world, states, None, exact_main(model, world)
+        ), f"{count:,} states of a chain from a perfect draw"
     rows = Rows(model, world, _frustrated_states(model, world, count, rng, progress))
     spins_mix = least_worth(moments(rows, rows.variables)) >= FEWEST_DRAWS
     return (rows, f"{len(rows):,} states of {_CHAINS} chains that agree") if spins_mix else (None, "")
@@ -79,6 +84,16 @@ def chain_states(chain: Chain, world: str, count: int, progress: Progress) -> ND
             for row in range(0, count, step)
         ]
     )
+
+
+def exact_main(model: Model, world: str) -> float | None:
+    """The mean of the main summary in any world, from the exact energy where a quick method gives it."""
+    size = np.abs(model.couplings[: len(model.graph.edges)])
+    if not 0 < size.max(initial=0) < 5 or (energy := exact_values(model).get("energy")) is None:
+        return None
+    # With c = sign(β) ⟨x x⟩, an edge's mean times its score is β c, β (c + 1) or β (c − tanh β).
+    shift = {"spins": 0, "bonds": size.sum(), "subgraph": -size @ np.tanh(size)}[world]
+    return float((shift - model.beta * model.n * energy) / np.abs(scores(model, world)[: len(size)]).sum())
 
 
 def _frustrated_states(

@@ -2,6 +2,7 @@
 
 import ctypes
 import random
+import re
 import sys
 import threading
 import traceback
@@ -114,7 +115,7 @@ class Runner(Generic[T]):
                     progress(self.done)
                 run, frame = self.current, sys._current_frames().get(worker.ident or 0)
                 frames = traceback.extract_stack(frame) if frame and run is watched else []
-                watched, waited = run, waited + _POLL if frames and not _is_loading(frames) else 0.0
+                watched, waited = run, waited + _POLL if frames and not _is_excused(frames) else 0.0
                 if run and waited > PATIENCE:
                     run.fault = "endless"
                     run.trouble = f"It was still going after {PATIENCE:g} seconds{self._place(frames)}"
@@ -151,9 +152,11 @@ def _fulfil(outcome: Future[T], job: Callable[[], T]) -> None:
         outcome.set_exception(error)
 
 
-def _is_loading(frames: Sequence[traceback.FrameSummary]) -> bool:
-    """An import or a compilation is slow, but it ends."""
-    return any("importlib._bootstrap" in frame.filename or "numba" in frame.filename for frame in frames)
+def _is_excused(frames: Sequence[traceback.FrameSummary]) -> bool:
+    """An import, a compilation or a stop in the debugger is slow, but it is no loop."""
+    return any(
+        re.search(r"importlib._bootstrap|[/\\](numba[/\\]|bdb\.py)", frame.filename) for frame in frames
+    )
 
 
 def _as_chance(p: Any) -> float | None:

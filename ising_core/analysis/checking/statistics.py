@@ -24,6 +24,7 @@ class Rows:
     world: str
     states: NDArray[Any]
     weights: Floats | None = None
+    exact_main: float | None = None  # the true mean of ``main``, for draws from a law where it is known
 
     def __len__(self) -> int:
         return len(self.states)
