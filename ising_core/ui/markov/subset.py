@@ -68,6 +68,6 @@ def _frame(model: Model, logs: Floats, subset: list[int]) -> tuple[Frame, str]:
         why = "A clique may have a potential, but need not: this model has no term of its own on this set."
     table = parts.html_table([f"With {names[order[0]]} up", "and down", "The pair"], rows, 2 if apart else 1)
     return Frame(model, [panel]), (
-        "<p>f{…} is the exact log probability that just those nodes are up.</p>"
-        f"{table}<p style='font-size: 1.3em'><b>Ψ = {signed(total, 4)}</b></p><p>{why}</p>"
+        f"<p><b style='font-size: 1.3em'>Ψ = {signed(total, 4)}</b><br>{why}</p>{table}"
+        "<p>f{…} is the exact log probability that just those nodes are up. Ψ is the sum of the pairs.</p>"
     )

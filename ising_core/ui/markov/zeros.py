@@ -13,7 +13,7 @@ from ising_core.ui.jobs import remember
 from ising_core.ui.player import picture
 from ising_core.ui.session import Session
 
-_SQUARE = Model(Graph("ABCD", MOUSSOURIS_GRAPH.edges, positions=[(0, 1), (1, 1), (1, 0), (0, 0)]), beta=1)
+_SQUARE = Model(Graph(4, MOUSSOURIS_GRAPH.edges, positions=[(0, 1), (1, 1), (1, 0), (0, 0)]), beta=1)
 
 
 def show(session: Session) -> None:
@@ -39,10 +39,10 @@ def _frames() -> tuple[Frame, Frame]:
     def panel(title: str, state: Indices, *marks: Mark) -> Panel:
         return Panel(title, spins=(2 * state - 1).astype(np.int8), marks=marks)
 
-    proof = [panel("P = 0", zero, Mark("alert", edges=range(4), style="glow"))]
+    proof = [panel("Impossible", zero, Mark("alert", edges=range(4), style="glow"))]
     for edge, ends in enumerate(_SQUARE.edges):
         alike = states[(states[:, ends] == zero[ends]).all(axis=1)][0]
-        proof.append(panel(f"{_SQUARE.edge_name(edge)} occurs", alike, Mark("good", ends, [edge], "glow")))
+        proof.append(panel("Possible", alike, Mark("good", ends, [edge], "glow")))
     return Frame(_SQUARE, [panel("P = ⅛", state) for state in states]), Frame(_SQUARE, proof)
 
 

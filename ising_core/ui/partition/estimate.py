@@ -78,7 +78,8 @@ def closing_in_chart(
             found[:] = so_far
         return so_far[-1]
 
-    status, place = st.container(), st.empty()
+    status, verdict, place = st.container(), st.empty(), st.empty()
+    verdict.html("<div></div>")  # or the last run's verdict would stay while this one works
     with status:
         last = with_progress(
             "estimate",
@@ -88,7 +89,7 @@ def closing_in_chart(
             on_wait=lambda: _chart(place, model, found, exact, height),
         )
     if last:
-        status.markdown(_verdict(model, last, exact))
+        verdict.markdown(_verdict(model, last, exact))
     _chart(place, model, found, exact, height)
     return last
 
