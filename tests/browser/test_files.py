@@ -78,6 +78,7 @@ def test_the_frame_on_screen_can_be_taken_away(page, tmp_path, monkeypatch):
     button(page, "Step").click()
     expect_step(page, 1)
     button(page, "Show the code").click()
+    expect(page.get_by_role("dialog")).to_contain_text("chain.advance(1)")
     state = runpy.run_path(download(page, "Script"))["state"]
     close_dialog(page)
 
