@@ -22,7 +22,8 @@ COUNT_FRAMES = """async (seconds) => {
 }"""
 # From the slider's event to the animation frame after the one that paints the changed model.
 TIME_CHANGE = """(beta) => new Promise((done) => {
-    const slider = player.querySelector("[data-part=betaSlider]"), caption = player.querySelector("[data-part=caption]");
+    const slider = player.querySelector("[data-part=betaSlider]");
+    const caption = player.querySelector("[data-part=caption]");
     const began = performance.now();
     const watcher = new MutationObserver(() => {
         if (!caption.textContent.includes("carry on")) return;

@@ -1,7 +1,8 @@
 """A class on one laptop: thirty viewers of a 32² torus, on loopback, while others start heavy jobs.
 
 Thirty browsers would not fit beside the server, so each viewer speaks the player's protocol over
-Streamlit's websocket, and asks for frames by the player's rule. Usage: python -m benchmarks.classroom [minutes]
+Streamlit's websocket, and asks for frames by the player's rule.
+Usage: python -m benchmarks.classroom [minutes]
 """
 
 import asyncio

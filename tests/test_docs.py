@@ -55,7 +55,7 @@ def test_an_example_runs(script, tmp_path):
 
 
 def test_importing_the_package_or_asking_for_help_loads_nothing_heavy():
-    code = "import sys; from ising_core.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    code = "import sys, ising_core.cli as c; c.main(['--help'], standalone_mode=False); print(*sys.modules)"
     output = subprocess.run(
         [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ising_core.analysis.errors import estimate, with_error
+from ising_core.analysis.errors import Estimate, estimate, with_error
 from ising_core.analysis.meeting import time_to_meet
 from ising_core.exact.enumeration import enumerate_law
 from ising_core.exact.markov import Potentials, model_logs, potentials_of_logs
@@ -73,6 +73,9 @@ class Facts:
         pair = _need(next(iter(self.model.graph.edges.tolist()), None), "has no edge")
         return _exact(self.potentials("spins").get(tuple(sorted(pair)), np.zeros((2, 2)))[1, 1])
 
+    def time_to_meet(self) -> Estimate:
+        return time_to_meet(self.model, rng=self.seed, progress=self.progress)
+
     def free_edges(self) -> int:
         """The edges outside a spanning forest of all that can be open."""
         present = self.model.couplings != 0
@@ -112,16 +115,16 @@ FACTS: dict[str, Callable[[Facts], str]] = {
     "log_z_spins": lambda facts: _exact(log_partition(facts.model)),
     "log_z_bonds": lambda facts: _exact(log_partition(facts.model, world="bonds")),
     "log_z_subgraph": lambda facts: _exact(log_partition(facts.model, world="subgraph")),
-    "log_subgraph_constant": lambda facts: _exact(log_constant(facts.model, "spins") - log_constant(facts.model, "subgraph")),
+    "log_subgraph_constant": lambda facts: _exact(
+        log_constant(facts.model, "spins") - log_constant(facts.model, "subgraph")
+    ),
     "free_edges": lambda facts: f"{facts.free_edges():,}",
     "even_subgraphs": lambda facts: f"{2**free:,}" if (free := facts.free_edges()) < 40 else f"2^{free}",
     "ground_states": Facts.ground_states,
     "frustrated_cycle": lambda facts: facts.model.cycle_name(
         _need(facts.model.frustrated_cycle, "is balanced")
     ),
-    "sweeps_to_meet": lambda facts: (
-        f"{time_to_meet(facts.model, rng=facts.seed, progress=facts.progress)} (from independent runs)"
-    ),
+    "sweeps_to_meet": lambda facts: f"{facts.time_to_meet()} (from independent runs)",
     "pair_potential": Facts.pair_potential,
     "largest_spin_term": lambda facts: str(max(map(len, facts.potentials("spins")))),
     "largest_bond_term": lambda facts: str(max(map(len, facts.potentials("bonds")))),

@@ -99,7 +99,7 @@ def histogram_reel(model: Model, seed: int, progress: Progress = None) -> Reel:
     def bars_of(bonds: Flags) -> Indices:
         return bonds @ 2 ** np.arange(len(model.edges))[::-1] if by_state else bonds.sum(axis=-1)
 
-    exact = np.bincount(bars_of(law.states), law.probabilities)
+    exact = np.bincount(bars_of(law.states), law.probabilities).astype(float)
     names = [f"{bar:0{len(model.edges)}b}" if by_state else str(bar) for bar in range(len(exact))]
     axis = "Which edges are open" if by_state else "How many edges are open"
     stacks = {

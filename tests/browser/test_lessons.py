@@ -7,14 +7,16 @@ from ising_core.formats.lessons import BUILT_IN, lessons_in
 from ising_core.ui.pages import PAGES
 from tests.browser.driving import button, expect_step
 
-OWN = """
+MARKUP = "![x](http://127.0.0.1:1/x.png) $a_$ :red[x] :smile: :material/home: :streamlit:"
+MARKUP += " www.example.com e@example.com a -> b -- c >= d"
+OWN = f"""
 title = "<b>Mine</b>"
 [[stop]]
 title = "**One**"
 link = "lattice=chain&size=2&beta=0.5"
-look = "![x](http://127.0.0.1:1/x.png) $a_$ :red[x] :smile: www.example.com a -> b -- c >= d e@example.com :material/home: :streamlit:"
+look = "{MARKUP}"
 question = "Energy?"
-answer = "It is {energy}."
+answer = "It is {{energy}}."
 """
 
 
@@ -58,5 +60,5 @@ def test_an_uploaded_lesson_runs_and_its_text_stays_text(page):
     button(page, "Answer").click()
     bar = page.locator(".st-key-tour")
     expect(bar.get_by_text("−0.231059 (exact)")).to_be_visible()
-    assert re.search('look = "(.*)"', OWN)[1] in bar.inner_text()
+    assert MARKUP in bar.inner_text()
     assert bar.locator("a, img").count() == 0

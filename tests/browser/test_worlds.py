@@ -47,7 +47,8 @@ def test_the_panels_show_the_chain_that_python_gives(page):
     pixels(page, "Spins")
     warm = panel(page, "Spins").evaluate("""(canvas) => Array.from({ length: 144 }, (_, i) => {
         const at = (k) => 4 + ((k + 0.25) * (canvas.width - 8)) / 12;
-        const [red, , blue] = canvas.getContext("2d").getImageData(at(i % 12), at(Math.floor(i / 12)), 1, 1).data;
+        const pixel = canvas.getContext("2d").getImageData(at(i % 12), at(Math.floor(i / 12)), 1, 1);
+        const [red, , blue] = pixel.data;
         return red > blue;
     })""")
     assert np.array_equal(warm, state.spins > 0)
