@@ -108,7 +108,7 @@ def _side_by_side(
     ]
     note = f"{np.count_nonzero(errs):,} of {len(errs):,} off"
     panels = (
-        Panel(title, marks=[mark(exact, np.ones(len(exact), bool), fine)]),
+        Panel(title, "wider is likelier", marks=[mark(exact, np.ones(len(exact), bool), fine)]),
         Panel("Observed", note, marks=marks),
     )
     key = "Red is too high, and dashed blue too low." if errs.any() else "None is off by itself."

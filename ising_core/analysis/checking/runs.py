@@ -133,7 +133,9 @@ class Runner(Generic[T]):
         file = getattr(getattr(self.fn, "__code__", None), "co_filename", None)
         for frame in reversed(frames):
             if frame.filename == file:
-                return f", at line {frame.lineno} in {frame.name}" + (f": {frame.line}" if frame.line else "")
+                return f", at line {frame.lineno} in {frame.name}" + (
+                    f" ({frame.line})" if frame.line else ""
+                )
         return ""
 
 

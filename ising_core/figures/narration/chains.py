@@ -23,9 +23,9 @@ from ising_core.sampling.methods import METHODS
 from ising_core.sampling.moves import Move
 from ising_core.worlds import State, odd_nodes
 
-FEWEST_BEATS, MOST_BEATS = 60, 3000
+FEWEST_BEATS, MOST_BEATS = 40, 3000
 MOST_SWEEPS, MOST_MOVES = 2000, 10**6  # in search of something to show
-REFUSALS_SHOWN = 3  # in a row, by Jerrum–Sinclair, which refuses nearly everything
+REFUSALS_SHOWN = 3  # Jerrum–Sinclair refuses nearly everything, so only its first few moves are all told
 
 PROGRAMS = {
     "wolff": (
@@ -124,9 +124,13 @@ class Replay:
         elif self.world == "bonds":
             panel = clusters_panel(self.model, state, *marks)
         else:
-            odd = odd_nodes(self.model, state)
+            odd, ends = odd_nodes(self.model, state), {"head": self.head, "tail": self.tail}
+            hidden = [f"the {name} is on the ghost" for name, node in ends.items() if node == self.model.n]
             panel = Panel(
-                "Subgraph", odd_note(odd), subgraph=state, marks=[*marks, odd_mark(odd), *self._ends()]
+                "Subgraph",
+                " · ".join([odd_note(odd), *hidden]),
+                subgraph=state,
+                marks=[*marks, odd_mark(odd), *self._ends()],
             )
         tally = f"Moves: {self.moves:,}. A sweep is {METHODS[self.method].sweep}."
         return Beat(self.program, line, panel, caption, Worlds(**{self.world: state}), tally, toss)
@@ -230,12 +234,13 @@ class Replay:
         return self._toggled(move, f"The head may {what}, and moves to {self._name(self.head)}{met}.")
 
     def _toggle(self, move: Move) -> Beat | None:
-        skipped, self.refusals = self.refusals - REFUSALS_SHOWN, 0 if move.result else self.refusals + 1
-        if self.refusals > REFUSALS_SHOWN:
+        if not move.result and self.moves > REFUSALS_SHOWN:
+            self.refusals += 1
             return None
+        skipped, self.refusals = self.refusals, 0
         odd = int(odd_nodes(self.model, self.state)[[move.node, move.other]].sum())
         effect = ("make two odd nodes, at a cost of μ²", "move an odd node", "mend two odd nodes")[odd]
-        lead = f"After {counted(skipped, 'more refusal')}, toggling" if skipped > 0 else "Toggling"
+        lead = f"After {counted(skipped, 'refusal')}, toggling" if skipped else "Toggling"
         return self._toggled(
             move,
             f"{lead} edge {self.model.edge_name(move.edge)} would {effect}, and is {_ACCEPTED[move.result]}.",
