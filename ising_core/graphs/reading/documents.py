@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import sys
 from typing import Any
 
 from ising_core.files import File, damaged
@@ -10,9 +11,11 @@ from ising_core.graphs.reading.listing import Listing
 from ising_core.graphs.reading.records import Record, Records
 from ising_core.inputs import IsingError
 
-# A whole edge of bare values (the quick case), a comment, a key with its value or bracket, or any other mark.
+_BARE = r"([-+.\w]++)"
 _GML = re.compile(
-    r'\s*+(?:edge\s*\[((?:\s*+[a-z]++\s++[-+.\w]++)*+)\s*\]|#.*|([A-Za-z_][\w.-]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)|(\S))'
+    rf"\s*+(?:edge\s*+\[\s*+source {_BARE}\s++target {_BARE}(?:\s++([a-z]++) {_BARE})?\s*+\]"  # a plain edge
+    r'|#.*|([A-Za-z_][\w.-]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)'  # a comment, or a key and its value or bracket
+    r"|(\S))"  # any other mark
 )
 _SPELLINGS = {"from": "source", "to": "target", "key": "id", "links": "edges", "vertices": "nodes"}
 _KEYS = ("source", "target", "id", "nodes", "edges", "graph", "elements", "adjacency")
@@ -25,10 +28,11 @@ def read_gml(file: File, weight: str | None) -> Listing:
     inside: list[Record] = [{}]
     item = inside[0]
     for match in _GML.finditer(file.text):
-        edge, key, value, other = match.groups()
-        if edge is not None:
-            words = iter(edge.split())
-            records.edges.append(dict(zip(words, words, strict=True)))
+        source, target, attribute, number, key, value, other = match.groups()
+        if source:
+            records.edges.append(edge := {"source": source, "target": target})
+            if attribute:
+                edge[sys.intern(attribute)] = number
         elif value == "[":
             if len(inside) == 2 and key.lower() in lists:
                 lists[key.lower()].append(item := {})
