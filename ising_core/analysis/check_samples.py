@@ -123,7 +123,9 @@ def judge_states(
         return replace(report, message=_too_few(len(states), len(states)))
     rows = Rows(model, world, states.astype(np.int8 if world == "spins" else bool, copy=False))
     if len(rows.distinct[0]) == 1 and count_flips(model, world=world):
-        frozen = "Every row is the same, which is no evidence. Check that the program moves, or lower β."
+        frozen = (
+            "Every row is the same, which is no evidence. Check that the program moves, or use a milder β."
+        )
         return replace(report, message=frozen, effective_samples=1)
     if (period := period_of(rows)) < FEWEST_ROWS:
         return replace(report, message=f"The rows repeat every {period}. Check the program's random numbers.")
@@ -164,7 +166,7 @@ def _test_law(report: SampleReport, rows: Rows, rng: np.random.Generator, progre
             )
             return replace(report, message=message)
     cause = Suspects(rows, slowest, int(rng.integers(2**62)), part(progress, 0.6, 1)).likeliest()
-    if not cause and local and local.chance > 0.05:
+    if not cause and local and local.chance > 0.05 and local.gaps.errors[0]:  # or no neighbour pulls at all
         cause = UNSETTLED
     return replace(report, verdict="fail", message=f"The law is wrong: {report.findings[0]}.", cause=cause)
 

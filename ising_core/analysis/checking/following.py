@@ -14,7 +14,7 @@ from ising_core.model import Model
 
 TOLERANCE = 1e-9  # in total variation: rounding, and nothing more
 MOST_RUNS = 2**15  # on one model
-LOOP_COINS = 600_000  # over edges², once the coins turn out to have no bound
+LOOP_COINS = 800_000  # over edges³, once the coins turn out to have no bound
 FALSE_ALARM = 1e-8  # on one model, where some runs had to be sampled
 _REPEATS = 64
 
@@ -79,7 +79,7 @@ class Outputs:
 
     @property
     def _budget(self) -> int:
-        return LOOP_COINS // max(len(self.model.edges), 3) ** 2
+        return LOOP_COINS // max(len(self.model.edges), 3) ** 3
 
     @property
     def _hopeless(self) -> bool:
