@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from ising_core.analysis.errors import estimate, with_error
 from ising_core.analysis.ladders import Rung, annealing, jerrum_sinclair
@@ -101,29 +102,36 @@ def closing_in(
         runs.append(_Run(rung))
         offset += part
     while True:
-        sweeps, errors = np.array([(run.sweeps, run.error) for run in runs]).T
-        value, reliable = (
-            constant + offset + sum(run.value for run in runs),
-            all(run.reliable for run in runs),
-        )
-        found = LogPartition(
-            float(value), float(np.linalg.norm(errors)), int(sweeps.sum()), len(runs), reliable
-        )
-        yield found
-        if reliable and found.error <= error:
+        yield (found := _total(runs, constant + offset))
+        if found.reliable and found.error <= error:
             break
-        # The cheapest way to the error gives each rung sweeps in proportion to the noise of one of them.
-        noise = errors * np.sqrt(sweeps)
-        # A rung that has so far missed its rare states looks quiet, so none is left far behind.
-        shares = np.maximum(noise, noise.mean() / 2)
-        best = 1.03 * shares * (noise**2 / shares).sum() / error**2
-        wanted = np.where([run.reliable for run in runs], best, 2 * sweeps)
-        total = np.maximum(wanted, sweeps).sum()
-        for run, more in zip(runs, np.minimum(wanted - sweeps, sweeps), strict=True):
-            if more > 0:
-                run.extend(more)
-                done.reach(sum(run.sweeps for run in runs) / total * 0.99)
+        wanted = _sweeps_wanted(runs, error)
+        for run, sweeps in zip(runs, wanted, strict=True):
+            if sweeps > run.sweeps:
+                run.extend(min(sweeps - run.sweeps, run.sweeps))
+                done.reach(0.99 * min(sum(run.sweeps for run in runs) / wanted.sum(), 1))
     done.reach(1.0)
+
+
+def _total(runs: list["_Run"], constant: float) -> LogPartition:
+    return LogPartition(
+        value=float(constant + sum(run.value for run in runs)),
+        error=math.hypot(*(run.error for run in runs)),
+        sweeps=sum(run.sweeps for run in runs),
+        rungs=len(runs),
+        reliable=all(run.reliable for run in runs),
+    )
+
+
+def _sweeps_wanted(runs: list["_Run"], error: float) -> Floats:
+    """The cheapest way to the error gives each rung sweeps in proportion to the noise of one of them."""
+    sweeps, errors = np.array([(run.sweeps, run.error) for run in runs]).T
+    noise = errors * np.sqrt(sweeps)
+    # A rung that has so far missed its rare states looks quiet, and to stop it for that would bias the
+    # result. So each share is set by the rung's neighbours as much as by itself.
+    shares = np.maximum(uniform_filter1d(noise, 5), noise.mean() / 2)
+    best = 1.1 * shares * (noise**2 / shares).sum() / error**2
+    return np.where([run.reliable for run in runs], np.maximum(best, sweeps), 2 * sweeps)
 
 
 class _Run:
