@@ -13,7 +13,9 @@ from ising_core.kernels.coins import word
 from ising_core.kernels.compiling import helper
 from ising_core.kernels.flags import copy
 
-Clock: TypeAlias = Any  # a NumPy record, which Numba passes by reference
+Clock: TypeAlias = (
+    Any  # a NumPy record, passed by reference: clock.sweep in a kernel, clock["sweep"] in Python
+)
 Log: TypeAlias = NDArray[np.void] | None  # with None, Numba compiles the logging away
 
 BUDGET = 2**21  # edges looked at in one call: a few hundredths of a second
@@ -28,9 +30,10 @@ _CLOCK = np.dtype(
         ("budget", "i8"),
         ("move", "i8"),  # how far the sweep in hand has got
         ("coin", "i8"),  # and how many words it has used
-        ("head", "i8"),
+        ("head", "i8"),  # what else a kernel must remember; each says what it keeps here
         ("tail", "i8"),
         ("odd", "i8"),
+        ("swept", "i8"),
         ("flips", "i8"),
         ("logged", "i8"),
     ]
@@ -44,8 +47,8 @@ SEED, GROW, CLUSTER, SET, FLIP, COIN, SEARCH, PLACE, STEP, TOGGLE = np.arange(le
 
 def new_clock(key: int) -> Clock:
     """A clock at sweep 0."""
-    clock = np.zeros(1, _CLOCK).view(np.recarray)[0]
-    clock.key = key
+    clock = np.zeros(1, _CLOCK)[0]
+    clock["key"] = key
     return clock
 
 

@@ -19,16 +19,20 @@ class Forest(NamedTuple):
 
     above: Numbers  # a lower node of the same cluster, or the node itself if there is none
     parent: Numbers  # the lower neighbour that a node hangs from, or the node itself
-    basin: Numbers  # the node at the end of that line of parents
     bridges: Numbers  # slots
     crossing: Bytes
 
 
-def new_forest(layout: Layout, *, spanning: bool) -> Forest:
-    """Room for the forest of any bonds. Parents and basins are kept only if its edges are wanted."""
-    parent, basin = np.empty((2, layout.nodes * spanning), np.uint32)
-    bridges, crossing = np.empty(len(layout.ends), np.uint32), np.zeros(layout.loose, np.uint8)
-    return Forest(np.empty(layout.nodes, np.uint32), parent, basin, bridges, crossing)
+def new_forest(layout: Layout) -> Forest:
+    """Room for the clusters of any bonds."""
+    none, bridges = np.empty(0, np.uint32), np.empty(len(layout.ends), np.uint32)
+    crossing = np.zeros(max(layout.loose - layout.stride, 0), np.uint8)
+    return Forest(np.empty(layout.nodes, np.uint32), none, bridges, crossing)
+
+
+def with_edges(forest: Forest) -> Forest:
+    """The same room, and more for the parents, which only the spanning edges need."""
+    return forest._replace(parent=np.empty_like(forest.above))
 
 
 @kernel
@@ -39,7 +43,6 @@ def grow(layout: Layout, bonds: Bytes, forest: Forest) -> int:
     _hang(layout, bonds, loose, above)
     copy(above[: len(forest.parent)], forest.parent)
     find_roots(above, above)
-    copy(above[: len(forest.basin)], forest.basin)
     return _join(layout.ends, above, forest.bridges[: _list_crossings(layout, bonds, loose, forest)])
 
 
@@ -69,13 +72,12 @@ def _list_crossings(layout: Layout, bonds: Bytes, loose: Numbers, forest: Forest
     for i in range(len(loose)):  # always write, and count only if wanted: a branch would be unpredictable
         loose[np.uint32(count)] = slot = loose[i]
         count += basin[layout.ends[slot, 0]] != basin[layout.ends[slot, 1]]
-    bands = max(len(layout.offsets) - 1, 0)  # nodes hang from all the open edges of the last one
-    for band in range(bands):
+    for band in range(len(layout.offsets) - 1):  # nodes hang from all the open edges of the last one
         is_open, crossing = bonds[band_slots(layout, band)], forest.crossing[band_slots(layout, band)]
         of_high = basin[layout.offsets[band] :]
         for low in range(len(is_open)):
             crossing[low] = is_open[low] & (basin[low] != of_high[low])
-    return count + list_set(forest.crossing[: bands * layout.stride], np.int64(0), forest.bridges[count:])
+    return count + list_set(forest.crossing, np.int64(0), forest.bridges[count:])
 
 
 @helper

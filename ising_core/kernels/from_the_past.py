@@ -9,6 +9,8 @@ from ising_core.kernels.compiling import helper, kernel
 from ising_core.kernels.flags import Bytes, copy
 from ising_core.kernels.single_bond import UPPER, BondRules, update_bonds
 
+MARGIN = 3.3  # the last edges to agree take longer than the first ones suggest
+
 
 @kernel
 def from_the_past(clock: Clock, rules: BondRules, draws: Bytes) -> None:
@@ -26,12 +28,22 @@ def from_the_past(clock: Clock, rules: BondRules, draws: Bytes) -> None:
             return
         clock.move = 0
         clock.head -= 1
+        clock.swept += 1
         if clock.head == 0:
-            if _differ(bonds):
-                clock.tail *= 2
-            else:
-                clock.sweep += 1  # the next draw starts about as far back, and slowly tries less
+            differing = _differing(bonds)
+            if differing:
+                clock.tail = _further_back(clock.tail, differing, len(bonds))
+            else:  # the next draw starts about as far back, and slowly tries less
+                clock.sweep, clock.swept = clock.sweep + 1, 0
                 clock.tail -= clock.sweep % 4 == 0 and clock.tail > 1
+
+
+@helper
+def _further_back(sweeps: int, differing: int, slots: int) -> int:
+    """Where to start next. The share of edges that agree after one sweep tells roughly how many are needed."""
+    if sweeps > 1:
+        return 2 * sweeps
+    return int(min(MARGIN * np.log(slots) / np.log((slots + 1) / differing), 32))
 
 
 @kernel
@@ -46,7 +58,7 @@ def forward_until_met(sweeps: Indices, ahead: Bytes, clock: Clock, rules: BondRu
         if not update_bonds(clock, past_key(clock.key, clock.sweep, -clock.head), rules, ahead, None):
             return
         clock.move, stop = 0, len(bonds)
-        if _differ(ahead):
+        if _differing(ahead):
             clock.head += 1
         else:
             while stop and bonds[stop - 1] != UPPER:  # they met at the last slot where they still differed
@@ -70,9 +82,9 @@ def _spread(bonds: Bytes) -> None:
 
 
 @helper
-def _differ(bonds: Bytes) -> bool:
-    """Whether the lower and the upper state have yet to meet."""
-    seen = np.uint8(0)
+def _differing(bonds: Bytes) -> int:
+    """The slots on which the lower and the upper state have yet to meet."""
+    count = 0
     for slot in range(len(bonds)):
-        seen |= bonds[slot]
-    return seen & UPPER != 0
+        count += bonds[slot] == UPPER
+    return count

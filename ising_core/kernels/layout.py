@@ -6,7 +6,7 @@ look nothing up and run on vectors. The other edges (wrap-around edges, ghost ed
 irregular graph) are *loose*, and follow the bands. A slot with no edge has probability 0.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,24 @@ def _sort_by_node(layout: Layout, adjacency: Adjacency) -> None:
             cursor = ends[slot, side] + 1
             adjacency.neighbour[start[cursor]], adjacency.slot[start[cursor]] = ends[slot, 1 - side], slot
             start[cursor] += 1
+
+
+@kernel
+def gather(slots: Numbers, by_slot: NDArray[Any], by_edge: NDArray[Any]) -> None:
+    """``by_slot[:, slots]``, without the 64-bit copy of the indices that NumPy would make."""
+    for row in range(len(by_edge)):
+        source, target = by_slot[row], by_edge[row]
+        for edge in range(len(target)):
+            target[edge] = source[slots[edge]]
+
+
+@kernel
+def scatter(slots: Numbers, by_edge: NDArray[Any], by_slot: NDArray[Any]) -> None:
+    """The reverse of ``gather``."""
+    for row in range(len(by_edge)):
+        source, target = by_edge[row], by_slot[row]
+        for edge in range(len(source)):
+            target[slots[edge]] = source[edge]
 
 
 @helper

@@ -18,14 +18,15 @@ class Peeling(NamedTuple):
     last_edge: Numbers
     last_neighbour: Numbers
     leaves: Numbers
+    basin: Numbers
     odd: Bytes
     odd_basin: Bytes
 
 
-def new_peeling(layout: Layout) -> Peeling:
+def new_peeling(nodes: int) -> Peeling:
     """Room to peel any forest. Each peeling leaves the degrees at zero for the next."""
-    degree, last_edge, last_neighbour, leaves = np.zeros((4, layout.nodes + 1), np.uint32)
-    return Peeling(degree, last_edge, last_neighbour, leaves, *np.zeros((2, layout.nodes), np.uint8))
+    degree, last_edge, last_neighbour, leaves, basin = np.zeros((5, nodes + 1), np.uint32)
+    return Peeling(degree, last_edge, last_neighbour, leaves, basin, *np.zeros((2, nodes), np.uint8))
 
 
 @kernel
@@ -47,7 +48,7 @@ def bonds_to_spins(above: Numbers, heads: Bytes, spins: Spins) -> None:
 
     ``spins`` must come in satisfying the open edges. Clusters then turn over whole, which keeps the signs.
     """
-    turn, ghost_root = heads.view(np.int8), len(above) - 1
+    turn, ghost_root = heads, len(above) - 1
     for node in range(len(above)):  # 0 where the spin is as its coin says, or else −2, whose XOR negates ±1
         turn[node] = spins[node] ^ (2 * turn[node] - 1)
     while above[ghost_root] != ghost_root:
@@ -75,14 +76,15 @@ def bonds_to_subgraph(
     Only one choice of the forest's edges does that, so neither their own coins nor the order of peeling
     matters. The bridges go first, with each basin as one node. A basin then peels from its highest node down.
     """
-    odd, odd_basin, ends = room.odd, room.odd_basin, layout.ends
+    basin, odd, odd_basin, ends = room.basin, room.odd, room.odd_basin, layout.ends
     for slot in range(len(heads)):
         heads[slot] &= bonds[slot]
     mark_odd(layout, heads, odd)
+    for i in range(_number_basins(forest.parent, basin)):
+        odd_basin[i] = 0
     for node in range(layout.nodes):
-        odd_basin[node] = 0
-        odd_basin[forest.basin[node]] ^= odd[node]
-    for leaf in room.leaves[: peel(ends, forest.basin, forest.bridges[:bridges], room)]:
+        odd_basin[basin[node]] ^= odd[node]
+    for leaf in room.leaves[: peel(ends, basin, forest.bridges[:bridges], room)]:
         slot, toggle = room.last_edge[leaf], odd_basin[leaf]
         odd_basin[room.last_neighbour[leaf]] ^= toggle
         heads[slot] ^= toggle
@@ -140,6 +142,17 @@ def peel(ends: Numbers, group: Numbers, edges: Numbers, room: Peeling) -> int:
             peeled += 1
             waiting += degree[node] == 1
     return peeled
+
+
+@helper
+def _number_basins(parent: Numbers, basin: Numbers) -> int:
+    """Number the basins without gaps, so that what is kept for them stays in cache. Return how many."""
+    count = 0
+    for node in range(len(parent)):
+        basin[node] = count
+        basin[node] = basin[parent[node]]
+        count += parent[node] == node
+    return count
 
 
 @helper

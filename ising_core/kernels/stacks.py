@@ -35,23 +35,6 @@ def bonds_from_spins(
 
 
 @kernel
-def spins_from_bonds(
-    key: int, first: int, layout: Layout, forest: Forest, heads: Bytes, bonds: Bytes, spins: Spins
-) -> None:
-    for row in range(len(bonds)):
-        grow(layout, bonds[row], forest)
-        flip_fair(word(key, first + row), heads)
-        bonds_to_spins(forest.above, heads, spins[row])
-
-
-@kernel
-def roots_from_bonds(layout: Layout, forest: Forest, bonds: Bytes, roots: Numbers) -> None:
-    for row in range(len(bonds)):
-        grow(layout, bonds[row], forest)
-        find_roots(forest.above, roots[row])
-
-
-@kernel
 def bonds_from_subgraph(
     key: int, first: int, tanh: Odds, words: NDArray[np.int64], subgraph: Bytes, bonds: Bytes
 ) -> None:
@@ -61,10 +44,27 @@ def bonds_from_subgraph(
 
 
 @kernel
-def subgraph_from_bonds(
-    key: int, first: int, layout: Layout, forest: Forest, room: Peeling, bonds: Bytes, subgraph: Bytes
+def from_bonds(
+    spins_key: int,
+    subgraph_key: int,
+    first: int,
+    layout: Layout,
+    forest: Forest,
+    room: Peeling,
+    heads: Bytes,
+    bonds: Bytes,
+    spins: Spins,
+    subgraph: Bytes,
+    roots: Numbers,
 ) -> None:
+    """Fill whichever of the last three stacks have rows, all from one forest."""
     for row in range(len(bonds)):
         bridges = grow(layout, bonds[row], forest)
-        flip_fair(word(key, first + row), subgraph[row])
-        bonds_to_subgraph(layout, bonds[row], forest, bridges, room, subgraph[row])
+        if len(spins):
+            flip_fair(word(spins_key, first + row), heads)
+            bonds_to_spins(forest.above, heads, spins[row])
+        if len(subgraph):
+            flip_fair(word(subgraph_key, first + row), subgraph[row])
+            bonds_to_subgraph(layout, bonds[row], forest, bridges, room, subgraph[row])
+        if len(roots):
+            find_roots(forest.above, roots[row])

@@ -15,7 +15,7 @@ from ising_core.sampling.frames import Frames
 from ising_core.sampling.methods import METHODS
 from ising_core.sampling.moves import Sweep, read_log
 from ising_core.sampling.packed import Packed, draw_key
-from ising_core.sampling.series import NEEDS, OBSERVABLES, Series, measure
+from ising_core.sampling.series import NEED_ROOTS, OBSERVABLES, Series
 from ising_core.sampling.steps import record_steps
 from ising_core.sampling.walkers import WALKERS
 from ising_core.worlds import NO_SUBGRAPH, State, require_spins
@@ -72,12 +72,12 @@ class Chain:
     @property
     def sweeps(self) -> int:
         """How many sweeps are complete."""
-        return int(self._clock.sweep)
+        return int(self._clock["sweep"])
 
     @property
     def flips(self) -> int:
         """How many spins Wolff's clusters have turned over so far. The other chains do not count."""
-        return int(self._clock.flips)
+        return int(self._clock["flips"])
 
     @property
     def spins(self) -> Spins:
@@ -103,31 +103,23 @@ class Chain:
         count = require_count(sweeps, "The number of sweeps")
         self._sweep(count, self._room(1, METHODS[self.method].worlds), progress, self.sweeps, count)
 
-    def run(
-        self, sweeps: int, progress: Progress = None, *, observe: Iterable[str] = (), every: int = 1
-    ) -> Series:
+    def run(self, sweeps: int, progress: Progress = None, *, observe: Iterable[str] = ()) -> Series:
         """Make this many sweeps, and measure the energy and the magnetization per node after each.
 
         ``observe`` adds any of "staggered" (the magnetization along the satisfying state), "bonds" and
-        "subgraph" (numbers of edges), "largest_cluster" (a number of nodes) and "across" (the energy of the
-        edges between clusters, a control variate with mean 0). Those that cost this chain a reduction are
-        measured only where the sweep's number is a multiple of ``every``, and are NaN elsewhere.
+        "subgraph" (numbers of edges), "largest_cluster" (a number of nodes), "pull" (``Σ B_i x_i``) and
+        "across" (the energy of the edges between clusters, a control variate with mean 0).
         """
-        every = require_count(every, "every", least=1)
         count = require_count(sweeps, "The number of sweeps to measure", most=MAX_MEASURED)
-        extras = [observe] if isinstance(observe, str) else observe
-        names = [
-            "energy",
-            "magnetization",
-            *(require_choice(name, OBSERVABLES, "observable") for name in extras),
-        ]
+        names = ["energy", "magnetization", *([observe] if isinstance(observe, str) else observe)]
+        for name in names:
+            require_choice(name, OBSERVABLES, "observable")
         if "subgraph" in names:
             self.model.require_balanced(NO_SUBGRAPH)
         columns = {name: np.empty(count) for name in names}
-        roots = any(NEEDS.get(name) == "roots" for name in names)
-        for row, frames in self._batches(count, progress, roots=roots):
+        for row, frames in self._batches(count, progress, roots=not NEED_ROOTS.isdisjoint(names)):
             for name, column in columns.items():
-                column[row : row + frames.rows] = measure(frames, name, every)
+                column[row : row + frames.rows] = OBSERVABLES[name](frames)
         return Series(columns.pop("energy"), columns.pop("magnetization"), columns)
 
     def states(self, sweeps: int, progress: Progress = None) -> State:
@@ -142,9 +134,9 @@ class Chain:
         """Make one sweep, the same as ``advance`` would, and return what it did, up to ``most`` moves."""
         log = np.zeros(require_count(most, "The number of moves to record", most=MAX_LOGGED), MOVE)
         self._start_sweep_afresh()
-        before, worlds, key = self.state(), METHODS[self.method].worlds, word(self._clock.key, self.sweeps)
+        before, worlds, key = self.state(), METHODS[self.method].worlds, word(self._clock["key"], self.sweeps)
         self._sweep(1, self._room(1, worlds), progress, self.sweeps, 1, log)
-        after, logged = self.state(), int(self._clock.logged)
+        after, logged = self.state(), int(self._clock["logged"])
         halves = [(before, *worlds), (after, *worlds[::-1])] if len(worlds) == 2 else []
         reductions = [
             record_steps(self._packed, getattr(state, source), source, target, word(key, half), {})
@@ -155,8 +147,8 @@ class Chain:
     def _start_sweep_afresh(self) -> None:
         """Drop a sweep that is under way. Unless the spins were set, it will repeat itself."""
         self._moving = self._shown[METHODS[self.method].world][0].copy()
-        clock = self._clock
-        clock.move = clock.coin = clock.odd = clock.head = clock.tail = clock.logged = 0
+        for name in ("move", "coin", "head", "tail", "odd", "logged"):
+            self._clock[name] = 0
 
     def _named_start(self, start: str, key: int, progress: Progress) -> Spins:
         packed = self._packed
@@ -188,16 +180,17 @@ class Chain:
     def _sweep(
         self, count: int, frames: Frames, progress: Progress, origin: int, total: int, log: Log = None
     ) -> None:
-        clock = self._clock
-        clock.first, clock.until = clock.sweep, clock.sweep + count
-        while clock.sweep < clock.until:
-            clock.budget = BUDGET
+        clock, first = self._clock, self.sweeps
+        clock["first"], clock["until"] = first, first + count
+        while self.sweeps < first + count:
+            clock["budget"] = BUDGET
             try:
                 self._walk(clock, self._moving, frames, log)
             finally:  # Ctrl-C arrives just as a kernel returns
-                if row := min(clock.sweep - clock.first, frames.rows):
-                    self._shown = frames.row(row - 1)
-                    self._shown.first = self.sweeps  # the last row also takes all later sweeps
+                if row := min(self.sweeps - first, frames.rows):
+                    self._shown = self._frames(
+                        self.sweeps, {name: frames[name][row - 1 : row] for name in frames}
+                    )
             if progress:
                 progress((self.sweeps - origin) / total)
 

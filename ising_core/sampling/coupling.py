@@ -40,8 +40,8 @@ class Attempt(NamedTuple):
 class Trace:
     """Attempts from 1, 2, 4, … sweeps ago, of which the last one meets, and the draw in all three worlds.
 
-    Every attempt uses ``uniforms[k]``, a number for each edge, in the sweep that ends ``k`` sweeps ago.
-    An edge opens if its number is below λ, closes if it is p or more, and otherwise opens if its ends are joined.
+    Every attempt uses ``uniforms[k]``, a number for each edge, in the sweep that ends ``k`` sweeps ago. An
+    edge opens if its number is below λ, closes if it is p or more, and else opens if its ends are joined.
     """
 
     attempts: list[Attempt]
@@ -50,7 +50,7 @@ class Trace:
 
 
 class ForwardDraws(NamedTuple):
-    """Biased draws, and the sweeps that each took to meet, which have the law of those needed from the past."""
+    """Biased draws, and the sweeps that each took to meet: in law, those needed from the past."""
 
     draws: State
     sweeps: Indices
@@ -75,12 +75,12 @@ def trace_from_the_past(model: Model, *, rng: Seed = None, progress: Progress = 
             raise IsingError(
                 f"{sweeps} sweeps of {len(model.edges):,} edges are too many to trace. Use a smaller graph."
             )
-        keys = [past_key(clock.key, 0, ago) for ago in range(sweeps, 0, -1)]
+        keys = [past_key(clock["key"], 0, ago) for ago in range(sweeps, 0, -1)]
         bonds = np.full((sweeps + 1, len(packed.layout.ends)), UPPER, np.uint8)
         for row, sweep_key in enumerate(keys, start=1):
-            bonds[row], clock.move = bonds[row - 1], 0
-            while clock.move < bonds.shape[1]:
-                clock.budget = BUDGET
+            bonds[row], clock["move"] = bonds[row - 1], 0
+            while clock["move"] < bonds.shape[1]:
+                clock["budget"] = BUDGET
                 update_bonds(clock, sweep_key, rules, bonds[row], None)
                 if progress:
                     progress(0.0)

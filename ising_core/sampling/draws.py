@@ -1,8 +1,7 @@
 """Perfect draws: independent, and exactly from the model's law."""
 
 from collections.abc import Callable, Iterator
-
-import numpy as np
+from typing import TypeAlias
 
 from ising_core.inputs import IsingError, Progress, Seed, require_count
 from ising_core.kernels.clock import BUDGET, Clock, new_clock
@@ -12,8 +11,10 @@ from ising_core.kernels.from_the_past import from_the_past
 from ising_core.kernels.single_bond import BondRules
 from ising_core.model import Model
 from ising_core.sampling.frames import Frames
-from ising_core.sampling.packed import Packed, draw_key
+from ising_core.sampling.packed import Packed, blank, draw_key
 from ising_core.worlds import State
+
+Coupling: TypeAlias = Callable[[Clock, BondRules, Bytes], None]
 
 MAX_BYTES = 2**33
 
@@ -41,15 +42,14 @@ def sample(model: Model, count: int | None = None, *, rng: Seed = None, progress
 
 def empty_stack(model: Model, rows: int) -> State:
     """Room for states in all three worlds."""
-    edges = rows, len(model.edges)
     size = rows * (model.n + 2 * len(model.edges))
     if size > MAX_BYTES:
         raise IsingError(
             f"{rows:,} states of this model take {size / 2**30:,.0f} GiB, and the limit for one call is "
             f"{MAX_BYTES // 2**30} GiB. Ask for fewer at a time."
         )
-    subgraph = None if model.frustrated else np.empty(edges, bool)
-    return State(model, np.empty((rows, model.n), np.int8), np.empty(edges, bool), subgraph)
+    subgraph = None if model.frustrated else blank(model, "subgraph", (rows,))
+    return State(model, blank(model, "spins", (rows,)), blank(model, "bonds", (rows,)), subgraph)
 
 
 def perfect_frames(packed: Packed, count: int, key: int, progress: Progress) -> Iterator[Frames]:
@@ -72,25 +72,30 @@ def perfect_frames(packed: Packed, count: int, key: int, progress: Progress) -> 
 def coupling_clock(key: int) -> Clock:
     """A clock that counts draws, whose first attempt starts one sweep ago."""
     clock = new_clock(word(key, -1))
-    clock.tail = 1
+    clock["tail"] = 1
     return clock
 
 
 def coupled_frames(
-    packed: Packed,
-    count: int,
-    key: int,
-    progress: Progress,
-    couple: Callable[[Clock, BondRules, Bytes], None],
+    packed: Packed, count: int, key: int, progress: Progress, couple: Coupling
 ) -> Iterator[Frames]:
     """The bonds at which a kernel stops two coupled states, a batch at a time."""
-    rules, clock = packed.bond_rules(), coupling_clock(key)
+    clock = coupling_clock(key)
     for first in range(0, count, packed.batch):
         bonds = packed.frames("bonds", min(packed.batch, count - first))
-        clock.first, clock.until = first, first + len(bonds)
-        while clock.sweep < clock.until:
-            clock.budget = BUDGET
-            couple(clock, rules, bonds)
+        clock["first"], clock["until"] = first, first + len(bonds)
+        for done in _couple(couple, clock, packed.bond_rules(), bonds):
             if progress:
-                progress(float(clock.sweep / count))
+                progress(done / count)
         yield Frames(packed, key, first, {"bonds": bonds})
+
+
+def _couple(couple: Coupling, clock: Clock, rules: BondRules, bonds: Bytes) -> Iterator[float]:
+    """Work in short calls, and report the draws that are done, with a guess at the one in hand."""
+    done = 0.0
+    while clock["sweep"] < clock["until"]:
+        clock["budget"] = BUDGET
+        couple(clock, rules, bonds)
+        swept = int(clock["swept"]) + int(clock["move"]) / (bonds.shape[1] + 1)
+        done = max(done, int(clock["sweep"]) + swept / (int(clock["swept"] + clock["head"]) + 4))
+        yield done

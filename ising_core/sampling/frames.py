@@ -9,13 +9,16 @@ from ising_core.graphs.signs import signed_groups
 from ising_core.inputs import Spins
 from ising_core.kernels import stacks
 from ising_core.kernels.coins import word
+from ising_core.kernels.reductions import new_peeling
 from ising_core.sampling.packed import Packed
 from ising_core.worlds import WORLDS, State
+
+_NO_PEELING = new_peeling(0)
 
 
 def world_key(key: int, world: str) -> int:
     """The stream from which a world is drawn."""
-    return word(key, (*WORLDS, "roots").index(world))
+    return word(key, WORLDS.index(world))
 
 
 class Frames(dict[str, NDArray[Any]]):
@@ -31,43 +34,48 @@ class Frames(dict[str, NDArray[Any]]):
         self.rows = len(next(iter(known.values())))
 
     def __missing__(self, world: str) -> NDArray[Any]:
-        packed, layout = self.packed, self.packed.layout
-        coins = world_key(self.key, world), self.first
-        drawn = packed.frames(world, self.rows)
-        if world == "roots":
-            stacks.roots_from_bonds(layout, packed.forest, self["bonds"], drawn)
-        elif world == "spins":
-            if packed.model.frustrated:
-                drawn = fitting_spins(packed, self["bonds"])
-            stacks.spins_from_bonds(*coins, layout, packed.forest, packed.heads, self["bonds"], drawn)
-        elif world == "subgraph":
-            stacks.subgraph_from_bonds(
-                *coins, layout, packed.spanning_forest, packed.peeling, self["bonds"], drawn
-            )
-        elif "spins" in self:
-            stacks.bonds_from_spins(
-                *coins, layout, packed.negative, packed.p, packed.words, self["spins"], drawn
-            )
+        if world == "bonds":
+            self._draw_bonds()
         else:
-            stacks.bonds_from_subgraph(*coins, packed.tanh, packed.words, self["subgraph"], drawn)
-        self[world] = drawn
-        return drawn
+            self._draw_from_bonds([world])
+        return self[world]
 
-    def row(self, row: int) -> "Frames":
-        """One row, as a stack of its own."""
-        return Frames(
-            self.packed, self.key, self.first + row, {name: self[name][row : row + 1] for name in self}
-        )
-
-    def unpacked(self, world: str) -> NDArray[Any]:
+    def unpacked(self, world: str, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """One world's stack, in the model's own order."""
-        return self.packed.unpack(world, self[world])
+        return self.packed.unpack(world, self[world], out)
 
     def store(self, stack: State, row: int) -> None:
         """Write all the worlds that the model has into a stack, from this row on."""
-        for world in WORLDS:
-            if (states := getattr(stack, world)) is not None:
-                states[row : row + self.rows] = self.unpacked(world)
+        worlds = [world for world in WORLDS if getattr(stack, world) is not None]
+        if lacking := [world for world in worlds if world != "bonds" and world not in self]:
+            self._draw_from_bonds(lacking)
+        for world in worlds:
+            self.unpacked(world, getattr(stack, world)[row : row + self.rows])
+
+    def _draw_bonds(self) -> None:
+        packed, bonds = self.packed, self.packed.frames("bonds", self.rows)
+        coins = world_key(self.key, "bonds"), self.first
+        if "spins" in self:
+            stacks.bonds_from_spins(
+                *coins, packed.layout, packed.negative, packed.p, packed.words, self["spins"], bonds
+            )
+        else:
+            stacks.bonds_from_subgraph(*coins, packed.tanh, packed.words, self["subgraph"], bonds)
+        self["bonds"] = bonds
+
+    def _draw_from_bonds(self, wanted: list[str]) -> None:
+        packed, bonds = self.packed, self["bonds"]
+        drawn = {
+            name: packed.frames(name, self.rows * (name in wanted)) for name in ("spins", "subgraph", "roots")
+        }
+        if "spins" in wanted and packed.model.frustrated:
+            drawn["spins"] = fitting_spins(packed, bonds)
+        coins = world_key(self.key, "spins"), world_key(self.key, "subgraph"), self.first
+        room = (
+            (packed.spanning_forest, packed.peeling) if "subgraph" in wanted else (packed.forest, _NO_PEELING)
+        )
+        stacks.from_bonds(*coins, packed.layout, *room, packed.heads, bonds, *drawn.values())
+        self.update({name: drawn[name] for name in wanted})
 
 
 def fitting_spins(packed: Packed, bonds: NDArray[np.uint8]) -> Spins:

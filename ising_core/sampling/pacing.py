@@ -20,7 +20,7 @@ LEAST_PILOT = 2**13
 
 
 class Paced:
-    """A walker whose sweep has the number of moves that costs about ``work``. Its first calls run the pilot."""
+    """A walker whose sweep has as many moves as cost about ``work``. Its first calls run the pilot."""
 
     def __init__(
         self, kernel: Any, rules: tuple[Any, ...], world: str, start: NDArray[Any], work: int
@@ -28,7 +28,7 @@ class Paced:
         self.kernel, self.rules, self.world, self.work = kernel, rules, world, work
         self.moves = 0
         self._state, self._clock = start.copy(), new_clock(0)
-        self._clock.until = 1
+        self._clock["until"] = 1
         self._half = max(PILOT_SWEEPS * work, LEAST_PILOT)
         self._calls = -(-self._half // BUDGET)  # in each half
         self._marks = [(0, 0)]  # the work and the moves so far, after each call
@@ -44,9 +44,9 @@ class Paced:
 
     def _pilot(self) -> None:
         clock = self._clock
-        clock.budget = budget = self._half // self._calls
+        clock["budget"] = budget = self._half // self._calls
         try:
             self.kernel(clock, 2**62, *self.rules, self._state, self._state[None], None)
         finally:
-            if spent := budget - int(clock.budget):
-                self._marks.append((self._marks[-1][0] + spent, int(clock.move)))
+            if spent := budget - int(clock["budget"]):
+                self._marks.append((self._marks[-1][0] + spent, int(clock["move"])))

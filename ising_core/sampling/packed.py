@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import Seed, Spins, require_rng
+from ising_core.inputs import Seed, Spins, frozen, require_rng
 from ising_core.kernels.coins import BATCH, Odds, odds_of
 from ising_core.kernels.flags import Bytes
-from ising_core.kernels.forest import Forest, new_forest
-from ising_core.kernels.layout import Adjacency, Layout, lay_out, list_neighbours
+from ising_core.kernels.forest import Forest, new_forest, with_edges
+from ising_core.kernels.layout import Layout, gather, lay_out, list_neighbours, scatter
 from ising_core.kernels.reductions import Peeling, new_peeling
 from ising_core.kernels.single_bond import BondRules, bond_rules
 from ising_core.model import Model, require_model, with_ghost
@@ -29,6 +29,13 @@ def draw_key(rng: Seed) -> int:
     """The key of a stream of coins. A bit generator's raw words are the same in every version of NumPy."""
     low, high = require_rng(rng).bit_generator.random_raw(2).tolist()  # some fill only 32 bits of each
     return (low ^ (high << 32)) % 2**64 - 2**63
+
+
+def blank(model: Model, world: str, rows: tuple[int, ...]) -> NDArray[Any]:
+    """Room for states in the model's own order."""
+    return (
+        np.empty((*rows, model.n), np.int8) if world == "spins" else np.empty((*rows, len(model.edges)), bool)
+    )
 
 
 class Packed:
@@ -52,22 +59,18 @@ class Packed:
         return self._shared[name]
 
     @property
-    def adjacency(self) -> Adjacency:
-        return self.shared("adjacency", lambda: list_neighbours(self.layout))
-
-    @property
     def edge_in_slot(self) -> NDArray[np.int32]:
-        """The model's number for the edge in each slot, or −1."""
-        return self.to_slots(np.arange(1, len(self.model.edges) + 1, dtype=np.int32), np.int32) - 1
+        """The model's number for the edge in each slot that has one."""
+        return self.to_slots(np.arange(len(self.model.edges), dtype=np.int32))
 
     @property
     def whole_weights(self) -> tuple[NDArray[Any], float]:
-        """The graph's finite weights by slot as whole multiples of a unit (bytes, if all are 0 or ±1), and the unit."""
+        """The finite weights by slot as multiples of a unit (bytes, if all are 0 or ±1), and that unit."""
         return self.shared("whole weights", self._whole_weights)
 
     @cached_property
     def negative(self) -> Bytes:
-        return self.to_slots(self.model.couplings < 0, np.uint8)
+        return self.pack("bonds", self.model.couplings < 0)
 
     @cached_property
     def p(self) -> Odds:
@@ -95,42 +98,45 @@ class Packed:
 
     @cached_property
     def forest(self) -> Forest:
-        return new_forest(self.layout, spanning=False)
+        return new_forest(self.layout)
 
     @cached_property
     def spanning_forest(self) -> Forest:
-        return new_forest(self.layout, spanning=True)
+        return with_edges(self.forest)
 
     @cached_property
     def peeling(self) -> Peeling:
-        return new_peeling(self.layout)
+        return new_peeling(self.layout.nodes)
 
     def bond_rules(self) -> BondRules:
-        return bond_rules(self.layout, self.adjacency, self.p, self.tanh, self.words)
+        return bond_rules(self.layout, list_neighbours(self.layout), self.p, self.tanh, self.words)
 
     def frames(self, world: str, rows: int) -> NDArray[Any]:
         """Room for a stack of states or roots. Spins start ordered, as the reduction from bonds needs."""
         if world == "spins":
-            return np.repeat(self.ordered[None], rows, axis=0)
+            return np.repeat(self.ordered[None], rows, axis=0) if rows else np.empty((0, 0), np.int8)
         if world == "roots":
             return np.empty((rows, self.layout.nodes), np.uint32)
         return np.empty((rows, len(self.layout.ends)), np.uint8)
 
     def pack(self, world: str, states: NDArray[Any]) -> NDArray[Any]:
         """A copy of one state or a stack, with the ghost's spin or by slot."""
-        return with_ghost(states) if world == "spins" else self.to_slots(states, np.uint8)
+        return with_ghost(states) if world == "spins" else self.to_slots(states.view(np.uint8))
 
-    def unpack(self, world: str, states: NDArray[Any]) -> NDArray[Any]:
+    def unpack(self, world: str, states: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]:
         """A copy of one state or a stack, in the model's own order."""
+        out = blank(self.model, world, states.shape[:-1]) if out is None else out
         if world == "spins":
-            return states[..., :-1].copy()
-        return states.view(bool).take(self.layout.slots, axis=-1)
+            out[...] = states[..., :-1]
+        else:
+            gather(self.layout.slots, np.atleast_2d(states).view(np.uint8), np.atleast_2d(out).view(np.uint8))
+        return out
 
-    def to_slots(self, values: NDArray[Any], dtype: Any) -> NDArray[Any]:
+    def to_slots(self, values: NDArray[Any]) -> NDArray[Any]:
         """Values by edge as values by slot, with 0 in the empty ones."""
-        slotted = np.zeros((*values.shape[:-1], len(self.layout.ends)), dtype)
-        if values.any():
-            slotted[..., self.layout.slots[: values.shape[-1]]] = values
+        slotted = np.zeros((*values.shape[:-1], len(self.layout.ends)), values.dtype)
+        if values.any():  # read-only, since Numba would compile again for an input that is
+            scatter(self.layout.slots, frozen(np.atleast_2d(values).view()), np.atleast_2d(slotted))
         return slotted
 
     def _whole_weights(self) -> tuple[NDArray[Any], float]:
@@ -139,7 +145,7 @@ class Packed:
             weights = np.where(np.isinf(weights), 0, weights)
         unit = float(max(weights.max(initial=0), -weights.min(initial=0)))
         if ((weights == unit) | (weights == -unit) | (weights == 0)).all():
-            return self.to_slots((weights > 0).view(np.int8) - (weights < 0), np.int8), unit
+            return self.to_slots((weights > 0).view(np.int8) - (weights < 0)), unit
         # The finest power of two at which no sum overflows.
         unit = max(math.ldexp(1, math.frexp(unit)[1] + len(weights).bit_length() - 62), math.ulp(0))
-        return self.to_slots(np.rint(weights / unit), np.int64), unit
+        return self.to_slots(np.rint(weights / unit).astype(np.int64)), unit

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ising_core.inputs import Flags, Seed, Spins
 from ising_core.model import Model, require_model
 from ising_core.sampling.frames import Frames
-from ising_core.sampling.packed import Packed, draw_key
+from ising_core.sampling.packed import Packed, blank, draw_key
 from ising_core.worlds import NO_SUBGRAPH, require_bonds, require_even, require_spins
 
 
@@ -66,9 +66,8 @@ def require_source(model: Model, state: ArrayLike, source: str, target: str) -> 
 def _reduce(model: Model, state: ArrayLike, source: str, target: str, rng: Seed) -> NDArray[Any]:
     states = require_source(model, state, source, target)
     packed, key, stack = Packed(model), draw_key(rng), np.atleast_2d(states)
-    shape, dtype = (model.n, np.int8) if target == "spins" else (len(model.edges), bool)
-    result = np.empty((len(stack), shape), dtype)
+    result = blank(model, target, (len(stack),))
     for first in range(0, len(stack), packed.batch):
         rows = slice(first, first + packed.batch)
-        result[rows] = Frames(packed, key, first, {source: packed.pack(source, stack[rows])}).unpacked(target)
+        Frames(packed, key, first, {source: packed.pack(source, stack[rows])}).unpacked(target, result[rows])
     return result if states.ndim == 2 else result[0]

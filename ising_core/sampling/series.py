@@ -79,17 +79,16 @@ def _largest_cluster(frames: Frames) -> Floats:
     return sizes
 
 
-def measure(frames: Frames, name: str, every: int) -> Floats:
-    """An observable in each row. One that needs a reduction is NaN except in every so-many-th sweep."""
-    if every == 1 or name not in NEEDS or NEEDS[name] in frames:
-        return OBSERVABLES[name](frames)
-    values = np.full(frames.rows, np.nan)
-    for row in range(-frames.first % every, frames.rows, every):
-        [values[row]] = OBSERVABLES[name](frames.row(row))
-    return values
+def _pull(frames: Frames) -> Floats:
+    fields = frames.packed.model.fields
+    return np.einsum("ri,i", frames["spins"][:, :-1], np.where(np.isinf(fields), 0, fields))
 
 
-NEEDS = {"bonds": "bonds", "subgraph": "subgraph", "largest_cluster": "roots", "across": "roots"}
+def _across(frames: Frames) -> Floats:
+    return _energy(frames, frames["roots"])
+
+
+NEED_ROOTS = {"largest_cluster", "across"}
 OBSERVABLES: dict[str, Callable[[Frames], Floats]] = {
     "energy": _energy,
     "magnetization": _magnetization,
@@ -97,7 +96,6 @@ OBSERVABLES: dict[str, Callable[[Frames], Floats]] = {
     "bonds": _edge_count("bonds"),  # counts, ghost edges included
     "subgraph": _edge_count("subgraph"),
     "largest_cluster": _largest_cluster,  # in nodes
-    "across": lambda frames: _energy(
-        frames, frames["roots"]
-    ),  # the energy of the edges between clusters: its mean is 0
+    "across": _across,  # the energy of the edges between clusters: its mean is 0
+    "pull": _pull,  # Σ B_i x_i over the finite fields
 }

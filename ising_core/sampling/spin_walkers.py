@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ising_core.graphs.graph import Graph
 from ising_core.inputs import Floats, Spins, frozen
 from ising_core.kernels.clock import Clock, Log
-from ising_core.kernels.flags import padded
 from ising_core.kernels.coins import odds_of
+from ising_core.kernels.flags import padded
 from ising_core.kernels.heat_bath import heat_bath
 from ising_core.kernels.layout import list_neighbours
 from ising_core.kernels.metropolis import metropolis

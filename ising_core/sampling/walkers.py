@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ising_core.kernels.clock import STEP_WORK, Clock, Log
 from ising_core.kernels.jerrum_sinclair import jerrum_sinclair
+from ising_core.kernels.layout import list_neighbours
 from ising_core.kernels.loop_cluster import loop_cluster
 from ising_core.kernels.single_bond import single_bond
 from ising_core.kernels.swendsen_wang import swendsen_wang
@@ -51,7 +52,9 @@ def _single_bond(packed: Packed) -> Walker:
 
 def _worm(packed: Packed) -> Walker:
     empty, steps = np.zeros(len(packed.layout.ends), np.uint8), max(len(packed.model.edges), packed.model.n)
-    return Paced(worm, (packed.adjacency, packed.tanh), "subgraph", empty, work=STEP_WORK * steps)
+    return Paced(
+        worm, (list_neighbours(packed.layout), packed.tanh), "subgraph", empty, work=STEP_WORK * steps
+    )
 
 
 def _jerrum_sinclair(packed: Packed) -> Walker:

@@ -18,7 +18,7 @@ from tests.sampling.laws import AWKWARD, agrees, follows, same
 
 MODELS = {**{case["name"]: model_of(case) for case in SMALL_GRAPHS}, **AWKWARD}
 TORUS = ic.Model(ic.lattice("square", 8, periodic=True), beta=0.42, field=0.01)
-EXTRAS = ["staggered", "bonds", "subgraph", "largest_cluster", "across"]
+EXTRAS = ["staggered", "bonds", "subgraph", "largest_cluster", "across", "pull"]
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
@@ -121,7 +121,7 @@ def test_an_interrupted_chain_shows_a_whole_sweep_and_carries_on(method, monkeyp
 def test_a_run_measures_the_states(method, weights):
     graph, rng = ic.lattice("square", 8, periodic=True), np.random.default_rng(0)
     sizes = 1.5 if weights == "even" else np.append(rng.uniform(0.1, 2, 127), math.inf)
-    model = ic.Model(graph.replace(weights=-sizes), beta=0.3)
+    model = ic.Model(graph.replace(weights=-sizes), beta=0.3, field={0: 0.1, 1: -0.2})
     states = ic.Chain(model, method, rng=3).states(20)
     series, labels = (
         ic.Chain(model, method, rng=3).run(20, observe=EXTRAS),
@@ -135,14 +135,13 @@ def test_a_run_measures_the_states(method, weights):
         "staggered": (states.spins * model.satisfying_state).mean(axis=1),
         "bonds": states.bonds.sum(axis=1),
         "subgraph": states.subgraph.sum(axis=1),
-        "largest_cluster": [np.bincount(row).max() for row in labels],
+        "largest_cluster": [np.bincount(row[:-1]).max() for row in labels],
         "across": between @ np.nan_to_num(model.graph.weights, neginf=0) / -model.n,
+        "pull": states.spins @ model.fields,
     }
-    thinned = ic.Chain(model, method, rng=3).run(20, observe=EXTRAS, every=4).to_pandas()
     for name, values in expected.items():
         assert series[name] == pytest.approx(values, abs=1e-12), name
-        assert np.array_equal(thinned[name][3::4], series[name][3::4])
-    assert thinned["subgraph"].isna().sum() == (0 if METHODS[method].world == "subgraph" else 15)
+    assert list(series.to_pandas()) == list(expected)
 
 
 def test_the_worlds_nest_in_every_frame(method):

@@ -36,7 +36,7 @@ def test_the_heat_baths_two_loops_take_one_path(model, monkeypatch):
 def test_the_heat_baths_shortcut_is_the_comparison_with_the_whole_number():
     chain = ic.Chain(ic.Model(SQUARE, beta=0.3), "heat-bath", rng=0)
     for _ in range(10):
-        key = word(chain._clock.key, chain.sweeps)
+        key = word(chain._clock["key"], chain.sweeps)
         for move in chain.record().moves:
             first = word(key, move.node // 8) >> 8 * (move.node % 8) & 255
             assert move.result == ((first + word(key, -1 - move.node) % 2**53 / 2**53) / 256 < move.chance)
@@ -48,7 +48,7 @@ def test_rare_moves_happen_as_often_as_they_should(method):
     lone = ic.Model(ic.Graph(1), beta=1, field=3.3 if method == "metropolis" else 5.7)
     sweeps, down = 2_000_000, 1 / (1 + math.exp(2 * lone.fields[0]))
     seen = (ic.Chain(lone, method, start="cold", rng=0).run(sweeps).magnetization < 0).sum()
-    assert 0 < seen and abs(seen - sweeps * down) < 5 * math.sqrt(sweeps * down)
+    assert seen > 0 and abs(seen - sweeps * down) < 5 * math.sqrt(sweeps * down)
 
 
 def test_a_cold_worm_reports_back_within_a_sweep():
