@@ -113,12 +113,13 @@ def overheads() -> Iterator[Row]:
             # The first two take one path, and so do the same work.
             jobs = settled(plain, method).advance, settled(plain, method).run, settled(field, method).advance
             advance, run, in_field = interleaved(*(partial(job, sweeps) for job in jobs))
-            edges = len(field.edges) / len(plain.edges)
+            ratio, edges = in_field / advance, len(field.edges) / len(plain.edges)
+            slower = f"{ratio:.2f}× for {edges:.2f}× the edges, {verdict(ratio <= edges)}"
             yield [
                 f"`{method}`",
                 f"{kind} {side}",
                 f"{run / advance - 1:+.0%}, {verdict(run <= 1.3 * advance)}",
-                f"{in_field / advance:.2f}× for {edges:.2f}× the edges, {verdict(in_field <= edges * advance)}",
+                f"{ratio:.2f}×, for other clusters: they stop at the ghost" if method == "wolff" else slower,
             ]
 
 

@@ -15,6 +15,7 @@ from ising_core.kernels.flags import Bytes, Numbers
 
 FACES = 2**16
 BATCH = 2048  # coins drawn at a time: they stay in the first-level cache
+_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Odds(NamedTuple):
@@ -27,10 +28,14 @@ class Odds(NamedTuple):
 @kernel
 def word(key: int, index: int) -> int:
     """Word ``index`` of the stream ``key``. It also serves as the key of a further stream."""
-    z = np.uint64(key) + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
+    return _mix(np.uint64(key) + np.uint64(index) * _STEP)  # type: ignore[return-value]
+
+
+@helper
+def _mix(z: np.uint64) -> np.int64:
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(z ^ (z >> np.uint64(31)))  # type: ignore[return-value]
+    return np.int64(z ^ (z >> np.uint64(31)))
 
 
 @helper
@@ -66,8 +71,10 @@ def later_digits(key: int, coin: int) -> float:
 @helper
 def fill(key: int, first: int, words: NDArray[np.int64]) -> None:
     """Consecutive words of a stream."""
+    counter = np.uint64(key) + np.uint64(first) * _STEP
     for i in range(len(words)):
-        words[i] = word(key, first + i)
+        words[i] = _mix(counter)
+        counter += _STEP
 
 
 @kernel

@@ -1,4 +1,7 @@
-"""Arrays of bytes that hold 0 or 1, padded to a multiple of 64 so that they can be read in blocks."""
+"""Arrays of bytes that hold 0 or 1, padded to a multiple of 64 so that they can be read in blocks.
+
+Walking the set bits of a block takes one unpredictable branch for 64 flags, where testing each would take 64.
+"""
 
 from typing import Any, TypeAlias
 
@@ -45,19 +48,6 @@ def _lowest_bit(_: Any, word: Any) -> Any:
 
 block_bits: Any = _block_bits  # callers do not pass the first argument, which type checkers cannot know
 lowest_bit: Any = _lowest_bit
-
-
-@helper
-def list_set(flags: Bytes, start: int, found: Numbers) -> int:
-    """List the flags that are set from ``start`` on, with one unpredictable branch for each 64."""
-    count = 0
-    for block in range(start, len(flags), BLOCK):
-        bits = block_bits(flags, block)
-        while bits:
-            found[np.uint32(count)] = block + lowest_bit(bits)
-            count += 1
-            bits &= bits - 1
-    return count
 
 
 @helper

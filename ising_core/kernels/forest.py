@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ising_core.kernels.compiling import helper, kernel
-from ising_core.kernels.flags import Bytes, Numbers, copy, list_set
+from ising_core.kernels.flags import BLOCK, Bytes, Numbers, block_bits, copy, lowest_bit
 from ising_core.kernels.layout import Layout, band_slots
 
 
@@ -26,7 +26,7 @@ class Forest(NamedTuple):
 def new_forest(layout: Layout) -> Forest:
     """Room for the clusters of any bonds."""
     none, bridges = np.empty(0, np.uint32), np.empty(len(layout.ends), np.uint32)
-    crossing = np.zeros(max(layout.loose - layout.stride, 0), np.uint8)
+    crossing = np.zeros(max(layout.ghost - layout.stride, 0), np.uint8)
     return Forest(np.empty(layout.nodes, np.uint32), none, bridges, crossing)
 
 
@@ -39,11 +39,10 @@ def with_edges(forest: Forest) -> Forest:
 def grow(layout: Layout, bonds: Bytes, forest: Forest) -> int:
     """Fill in the forest, and return the number of bridges."""
     above = forest.above
-    loose = forest.bridges[: list_set(bonds, layout.loose, forest.bridges)]
-    _hang(layout, bonds, loose, above)
+    _hang(layout, bonds, above)
     copy(above[: len(forest.parent)], forest.parent)
     find_roots(above, above)
-    return _join(layout.ends, above, forest.bridges[: _list_crossings(layout, bonds, loose, forest)])
+    return _join(layout.ends, above, forest.bridges[: _list_crossings(layout, bonds, forest)])
 
 
 @kernel
@@ -54,11 +53,16 @@ def find_roots(above: Numbers, roots: Numbers) -> None:
 
 
 @helper
-def _hang(layout: Layout, bonds: Bytes, loose: Numbers, parent: Numbers) -> None:
+def _hang(layout: Layout, bonds: Bytes, parent: Numbers) -> None:
+    """A node hangs by its edge in the last band where that is open or, with no bands, by its last open one."""
     for node in range(layout.nodes):
         parent[node] = node
-    for slot in loose:
-        parent[layout.ends[slot, 1]] = layout.ends[slot, 0]
+    for block in range(layout.ghost, len(bonds), BLOCK):
+        bits = _last_open(layout, bonds, block)
+        while bits:
+            slot = np.uint64(block + lowest_bit(bits))
+            bits &= bits - 1
+            parent[layout.ends[slot, 1]] = layout.ends[slot, 0]
     for band in range(len(layout.offsets)):
         is_open, of_high = bonds[band_slots(layout, band)], parent[layout.offsets[band] :]
         for low in range(len(is_open)):
@@ -66,18 +70,43 @@ def _hang(layout: Layout, bonds: Bytes, loose: Numbers, parent: Numbers) -> None
 
 
 @helper
-def _list_crossings(layout: Layout, bonds: Bytes, loose: Numbers, forest: Forest) -> int:
-    """List the open edges between two basins, in place of the loose ones."""
-    basin, count = forest.above, 0
-    for i in range(len(loose)):  # always write, and count only if wanted: a branch would be unpredictable
-        loose[np.uint32(count)] = slot = loose[i]
-        count += basin[layout.ends[slot, 0]] != basin[layout.ends[slot, 1]]
-    for band in range(len(layout.offsets) - 1):  # nodes hang from all the open edges of the last one
+def _last_open(layout: Layout, bonds: Bytes, block: int) -> np.int64:
+    """The edges of a block that hang a node: from its last slot, a mark slides down the closed ones."""
+    is_open = np.uint64(block_bits(bonds, block))
+    marks, slides = np.uint64(block_bits(layout.last, block - layout.ghost)), ~is_open
+    for power in range(6):
+        marks |= (marks & slides) >> np.uint64(1 << power)
+        slides &= slides << np.uint64(1 << power)
+    return np.int64(marks & is_open)
+
+
+@helper
+def _list_crossings(layout: Layout, bonds: Bytes, forest: Forest) -> np.int64:
+    """List the open edges between two basins. Nodes hang by all those of the last band."""
+    basin, ends, count = forest.above, layout.ends, np.int64(0)
+    for band in range(len(layout.offsets) - 1):
         is_open, crossing = bonds[band_slots(layout, band)], forest.crossing[band_slots(layout, band)]
         of_high = basin[layout.offsets[band] :]
         for low in range(len(is_open)):
             crossing[low] = is_open[low] & (basin[low] != of_high[low])
-    return count + list_set(forest.crossing, np.int64(0), forest.bridges[count:])
+    for block in range(0, len(forest.crossing), BLOCK):
+        count = _append(forest.bridges, count, block, block_bits(forest.crossing, block))
+    for block in range(layout.ghost, len(bonds), BLOCK):
+        bits = crossings = block_bits(bonds, block) ^ _last_open(layout, bonds, block)
+        while bits:  # masks, since a branch would be unpredictable
+            bit, slot = bits & -bits, np.uint64(block + lowest_bit(bits))
+            bits ^= bit
+            crossings ^= bit & -np.int64(basin[ends[slot, 0]] == basin[ends[slot, 1]])
+        count = _append(forest.bridges, count, block, crossings)
+    return count
+
+
+@helper
+def _append(slots: Numbers, count: np.int64, block: int, bits: int) -> np.int64:
+    while bits:
+        slots[np.uint64(count)] = block + lowest_bit(bits)
+        bits, count = bits & (bits - 1), count + 1
+    return count
 
 
 @helper

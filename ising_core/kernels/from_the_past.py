@@ -40,7 +40,7 @@ def from_the_past(clock: Clock, rules: BondRules, draws: Bytes) -> None:
 
 @helper
 def _further_back(sweeps: int, differing: int, slots: int) -> int:
-    """Where to start next. The share of edges that agree after one sweep tells roughly how many are needed."""
+    """Where to start next. The share that agrees after one sweep tells roughly how many are needed."""
     if sweeps > 1:
         return 2 * sweeps
     return int(min(MARGIN * np.log(slots) / np.log((slots + 1) / differing), 32))

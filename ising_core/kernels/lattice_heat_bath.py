@@ -1,8 +1,8 @@
 """The heat bath on vectors, for bands whose couplings have one size, in a uniform field.
 
-A spin's law then depends only on its *level*, the sum of its neighbours' spins times their edges' signs. Nodes
-of one colour do not touch, so they are all drawn at once. Order and coins are those of the general loop, and so
-is the result. Offsets and levels come as tuples, whose lengths let the compiler unroll the loops over them.
+A spin's law then depends only on its *level*, the sum of its neighbours' spins times their edges' signs.
+Nodes of one colour do not touch, so they are all drawn at once. Order and coins are those of the general
+loop, and so is the result. Offsets and levels are tuples, whose lengths let the compiler unroll their loops.
 """
 
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from ising_core.kernels.flags import BLOCK, Bytes, Numbers, block_bits, copy, lo
 
 
 class Stencil(NamedTuple):
-    """What the loop needs to know of the graph. ``signs`` and the spins have a margin of the largest offset."""
+    """The graph as the loop reads it. ``signs`` and the spins have a margin of the largest offset."""
 
     offsets: tuple[int, ...]
     signs: Spins  # by band and higher node: the spin of a neighbour that pulls up, or 0 for no edge
@@ -91,7 +91,7 @@ def _draw(
     sheet: Spins,
     drawn: Spins,
 ) -> None:
-    """One span's new spins. Where eight digits of the coin do not decide, write twice the level: no spin is even."""
+    """One span's new spins. Where a coin's first digits tie, write twice the level: no spin is even."""
     margin = np.uint64(stencil.offsets[-1])
     for i in range(len(drawn)):
         node, agreeing = first + np.uint64(i), np.int8(0)

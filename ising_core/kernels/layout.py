@@ -2,8 +2,9 @@
 
 In a lattice most edges join nodes whose numbers differ by one of a few offsets. The edges of one offset
 form a *band*, with a slot for each node ``i`` that holds the edge from ``i − offset``. Loops over a band
-look nothing up and run on vectors. The other edges (wrap-around edges, ghost edges, and all those of an
-irregular graph) are *loose*, and follow the bands. A slot with no edge has probability 0.
+look nothing up and run on vectors. A field on many nodes makes a band too, with node ``i``'s ghost edge in
+slot ``i``. The other edges (wrap-around edges, and all those of an irregular graph) are *loose*, and come
+last. A slot with no edge has probability 0.
 """
 
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ising_core.inputs import Indices
 from ising_core.kernels.compiling import helper, kernel
-from ising_core.kernels.flags import Numbers, padded
+from ising_core.kernels.flags import Bytes, Numbers, padded
 
 SHORTEST_BAND = 32
 
@@ -23,10 +24,12 @@ class Layout(NamedTuple):
 
     nodes: int  # the ghost included, last
     stride: int  # the slots in a band
-    loose: int  # the first slot after the bands
+    ghost: int  # the first slot after the bands
+    loose: int  # the first after the ghost's band, if it has one
     offsets: NDArray[np.int64]  # of each band, ascending
     ends: Numbers  # of each slot, the lower node first; an empty slot has (0, 0)
     slots: Numbers  # of each edge
+    last: Bytes  # from ``ghost`` on: whether a slot is the last of its higher node. All 0 if there are bands
 
 
 class Adjacency(NamedTuple):
@@ -39,19 +42,22 @@ class Adjacency(NamedTuple):
 
 def lay_out(nodes: int, edges: Indices) -> Layout:
     """Give each edge a slot. An offset makes a band if that would be at least a quarter full."""
-    offset = np.abs(edges[:, 0] - edges[:, 1])
-    offsets = np.flatnonzero(np.bincount(offset) >= max(nodes // 4, SHORTEST_BAND))
-    stride = padded(nodes)
-    loose = len(offsets) * stride
+    low, high = np.minimum(edges[:, 0], edges[:, 1]), np.maximum(edges[:, 0], edges[:, 1])
+    to_ghost = high == nodes - 1
+    offset = np.where(to_ghost, np.int32(0), high - low)  # no edge has offset 0, so it stands for the ghost's
+    full = np.bincount(offset, minlength=1) >= max(nodes // 4, SHORTEST_BAND)
+    offsets, stride = np.flatnonzero(full[1:]) + 1, padded(nodes)
+    ghost, loose = len(offsets) * stride, int(full.sum()) * stride
     band_start = np.full(nodes, -nodes, np.int32)
-    band_start[offsets] = np.arange(0, loose, stride)
-    high = np.maximum(edges[:, 0], edges[:, 1])
-    slots = band_start[offset] + high
+    band_start[offsets], band_start[0] = np.arange(0, ghost, stride), ghost if full[0] else -nodes
+    slots = band_start[offset] + np.where(to_ghost, low, high)
     others = np.flatnonzero(slots < 0)
+    others = others[np.argsort(high[others], kind="stable")]  # so that one end walks through memory in order
     slots[others] = np.arange(loose, loose + len(others))
     ends = np.zeros((loose + padded(len(others)), 2), np.uint32)
-    ends[slots, 0], ends[slots, 1] = high - offset, high
-    return Layout(nodes, stride, loose, offsets, ends, slots.view(np.uint32))
+    ends[slots, 0], ends[slots, 1] = low, high
+    last = (np.diff(ends[ghost:, 1], append=0) != 0) & (ghost == 0)
+    return Layout(nodes, stride, ghost, loose, offsets, ends, slots.view(np.uint32), last.view(np.uint8))
 
 
 def list_neighbours(layout: Layout) -> Adjacency:
@@ -94,6 +100,12 @@ def scatter(slots: Numbers, by_edge: NDArray[Any], by_slot: NDArray[Any]) -> Non
         source, target = by_edge[row], by_slot[row]
         for edge in range(len(source)):
             target[slots[edge]] = source[edge]
+
+
+@helper
+def ghost_slots(layout: Layout) -> slice:
+    """The ghost's band, or nothing. Entry ``i`` is the edge from node ``i`` to the ghost."""
+    return slice(layout.ghost, min(layout.loose, layout.ghost + layout.nodes - 1))
 
 
 @helper

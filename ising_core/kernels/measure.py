@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ising_core.inputs import Floats, Spins
-from ising_core.kernels.compiling import kernel
+from ising_core.kernels.compiling import helper, kernel
 from ising_core.kernels.flags import Numbers
 from ising_core.kernels.layout import Layout, band_slots
 
@@ -15,46 +15,47 @@ RUN = 2**14  # bytes that can be summed in 16 bits, of which a vector holds four
 
 @kernel
 def sum_products(
-    layout: Layout, weights: NDArray[Any], spins: Spins, zero: Any, roots: Numbers, sums: Floats
+    layout: Layout, weights: NDArray[Any], zero: Any, spins: Spins, roots: Numbers | None, sums: Floats
 ) -> None:
     """``Σ weight x_i x_j`` over all edges or, given the roots, over those between clusters.
 
-    ``zero`` has the type in which a run of weights can be summed.
+    ``zero`` has a type that is wide enough for the sum of a run of weights.
     """
-    between = roots.size > 0
     loose, ends = weights[layout.loose :], layout.ends[layout.loose :]
     for row in range(len(spins)):
-        state, root, total = spins[row], roots[row if between else 0], 0
+        state, total = spins[row], 0
         for band in range(len(layout.offsets)):
             weight, offset = weights[band_slots(layout, band)], layout.offsets[band]
             for start in range(0, len(weight), RUN):
-                run, low, high, part = (
-                    weight[start : start + RUN],
-                    state[start:],
-                    state[start + offset :],
-                    zero,
-                )
-                low_root, high_root = (root[start:], root[start + offset :]) if between else (root, root)
+                run, low, high = weight[start : start + RUN], np.uint64(start), np.uint64(start + offset)
+                part = zero
                 for i in range(len(run)):
-                    counts = not between or low_root[i] != high_root[i]
-                    part = type(zero)(part + run[i] * np.int8(low[i] * high[i] * counts))
+                    sign = _product(state, roots, row, low + np.uint64(i), high + np.uint64(i))
+                    part = type(zero)(part + run[i] * sign)
                 total += part
         for i in range(len(loose)):
-            counts = not between or root[ends[i, 0]] != root[ends[i, 1]]
-            total += loose[i] * state[ends[i, 0]] * state[ends[i, 1]] * counts
+            total += loose[i] * _product(state, roots, row, np.uint64(ends[i, 0]), np.uint64(ends[i, 1]))
         sums[row] = total
+
+
+@helper
+def _product(spins: Spins, roots: Numbers | None, row: int, low: int, high: int) -> np.int8:
+    product = np.int8((spins[low] ^ spins[high]) | 1)
+    if roots is not None:
+        return np.int8(product & -np.int8(roots[row, low] != roots[row, high]))
+    return product
 
 
 @kernel
 def project(signs: Spins, values: Spins, sums: Floats) -> None:
     """``values @ signs``, for entries of −1, 0 or 1."""
     for row in range(len(values)):
-        state, total = values[row], 0
+        total = 0
         for start in range(0, len(signs), RUN):
-            part = np.int16(0)
-            for i in range(np.uint64(start), np.uint64(min(start + RUN, len(signs)))):
-                part = np.int16(part + state[i] * signs[i])
-            total += part
+            run, state, part = signs[start : start + RUN], values[row, start:], np.int16(0)
+            for i in range(len(run)):
+                part = np.int16(part + state[i] * run[i])
+            total += int(part)
         sums[row] = total
 
 

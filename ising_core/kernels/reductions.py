@@ -8,7 +8,7 @@ from ising_core.inputs import Spins
 from ising_core.kernels.compiling import helper, kernel
 from ising_core.kernels.flags import Bytes, Numbers
 from ising_core.kernels.forest import Forest
-from ising_core.kernels.layout import Layout, band_slots
+from ising_core.kernels.layout import Layout, band_slots, ghost_slots
 
 
 class Peeling(NamedTuple):
@@ -37,9 +37,20 @@ def spins_to_bonds(layout: Layout, negative: Bytes, spins: Spins, heads: Bytes) 
         above = spins[layout.offsets[band] :]
         for low in range(len(is_open)):
             is_open[low] &= (spins[low] == above[low]) ^ opposite[low]
-    is_open, opposite, ends = heads[layout.loose :], negative[layout.loose :], layout.ends[layout.loose :]
+    is_open, opposite = heads[ghost_slots(layout)], negative[ghost_slots(layout)]
+    for node in range(len(is_open)):
+        is_open[node] &= (spins[node] == 1) ^ opposite[node]
+    # Loose edges are bound by their loads. So both ends come in one, and each coin first gives way to the XOR
+    # that the spins must have: 0 or −2 for heads, and for tails −1, which they never have.
+    is_open, opposite, ends = (
+        heads[layout.loose :],
+        negative[layout.loose :],
+        layout.ends.view(np.int64)[layout.loose :],
+    )
     for i in range(len(is_open)):
-        is_open[i] &= (spins[ends[i, 0]] == spins[ends[i, 1]]) ^ opposite[i]
+        is_open[i] = (is_open[i] - 1) | (-2 * opposite[i])
+    for i in range(len(is_open)):
+        is_open[i] = is_open[i] == np.uint8(spins[np.uint32(ends[i, 0])] ^ spins[np.uint32(ends[i, 0] >> 32)])
 
 
 @kernel
@@ -104,6 +115,11 @@ def mark_odd(layout: Layout, subgraph: Bytes, odd: Bytes) -> None:
             odd[low] ^= chosen[low]
         for low in range(len(chosen)):
             above[low] ^= chosen[low]
+    chosen, parity = subgraph[ghost_slots(layout)], np.uint8(0)
+    for node in range(len(chosen)):
+        odd[node] ^= chosen[node]
+        parity = np.uint8(parity ^ chosen[node])
+    odd[-1] = parity
     chosen, ends = subgraph[layout.loose :], layout.ends[layout.loose :]
     for i in range(len(chosen)):
         odd[ends[i, 0]] ^= chosen[i]
@@ -165,6 +181,8 @@ def _peel_basins(layout: Layout, parent: Numbers, odd: Bytes, subgraph: Bytes) -
         parent_above, odd_above = parent[offset:], odd[offset:]
         for low in range(len(chosen)):
             chosen[low] ^= odd_above[low] & (parent_above[low] == np.uint32(low))
+    if odd[-1] and layout.loose > layout.ghost:
+        subgraph[layout.ghost + parent[-1]] ^= 1
     chosen, ends = subgraph[layout.loose :], layout.ends[layout.loose :]
     for i in range(len(chosen)):
         chosen[i] ^= odd[ends[i, 1]] & (parent[ends[i, 1]] == ends[i, 0])

@@ -45,7 +45,7 @@ def share_rows(adjacency: Adjacency, edge_in_slot: Indices, weights: Floats, fie
 
 @kernel
 def _share(rows: Rows, edge_in_slot: Indices, weights: Floats, fields: Floats, recent: Numbers) -> int:
-    """Rewrite the adjacency in place. Each node writes a new row, and takes it back if there is one like it."""
+    """Rewrite the adjacency in place. Each node writes a row, and takes it back if there is one like it."""
     count, end = 0, np.int64(0)
     for node in range(len(fields)):
         first, end, place, digest = (

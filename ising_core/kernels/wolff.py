@@ -35,7 +35,7 @@ class WolffRules(NamedTuple):
 
 
 class Wave(NamedTuple):
-    """Room to work. ``clock.head`` counts the sweep's batches of coins, and ``clock.coin`` those used of this one."""
+    """Room to work. ``clock.head`` counts batches of coins, and ``clock.coin`` those used of this batch."""
 
     words: NDArray[np.int64]
     heads: Bytes

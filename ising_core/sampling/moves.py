@@ -26,7 +26,7 @@ class Move(NamedTuple):
     set         heat-bath        ``node`` and all that is locked to it is drawn anew: up, or down.
     flip        metropolis       ``node`` and all that is locked to it may flip.
     coin        single-bond      The coin alone opens ``edge`` (with chance λ) or closes it (1 − p).
-    search      single-bond      The coin is between (p − λ): ``edge`` opens if its ends are joined without it.
+    search      single-bond      The coin is between (p − λ): ``edge`` opens if another path joins its ends.
     place       worm             The worm is closed, and head and tail go to ``node``.
     step        worm             The head may go from ``node`` to ``other``, which toggles ``edge``.
     toggle      jerrum-sinclair  ``edge`` may toggle, and with it the parity of ``node`` and ``other``.
@@ -43,7 +43,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The two cluster chains have ``reductions``, and the others have ``moves``: all, or the first of too many."""
+    """The two cluster chains have ``reductions``. The others have ``moves``, which may be cut short."""
 
     before: State
     after: State

@@ -14,8 +14,6 @@ from ising_core.sampling.frames import Frames
 if TYPE_CHECKING:
     import pandas as pd
 
-NO_ROOTS = np.empty((1, 0), np.uint32)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Series:
@@ -50,7 +48,7 @@ def _energy(frames: Frames, roots: Numbers | None = None) -> Floats:
     packed, sums = frames.packed, np.empty(frames.rows)
     weights, unit = packed.whole_weights
     zero = np.promote_types(weights.dtype, np.int16).type(0)
-    sum_products(packed.layout, weights, frames["spins"], zero, NO_ROOTS if roots is None else roots, sums)
+    sum_products(packed.layout, weights, zero, frames["spins"], roots, sums)
     return (0 - sums) / packed.model.n * unit
 
 

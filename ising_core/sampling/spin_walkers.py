@@ -17,8 +17,9 @@ from ising_core.kernels.rows import Rows, colour_greedily, share_rows
 from ising_core.kernels.single_spin import SpinRules
 from ising_core.kernels.wolff import Wave, WolffRules, wolff
 from ising_core.model import Model
+from ising_core.sampling.cluster_walkers import Walker
 from ising_core.sampling.frames import Frames
-from ising_core.sampling.pacing import Paced, Walker
+from ising_core.sampling.pacing import Paced, wolff_nodes
 from ising_core.sampling.packed import Packed
 from ising_core.sampling.stencils import vector_walker
 
@@ -28,7 +29,7 @@ STRONGEST = 1e290  # couplings are cut to this, so that their sums stay finite
 def wolff_walker(packed: Packed) -> Walker:
     model, rows = packed.model, _rows(packed)
     couplings, fields = _couplings(model, rows)
-    p, longest = -np.expm1(-2 * np.abs(couplings)), int(np.diff(rows.start).max())
+    p, longest = _bond_probability(couplings), int(np.diff(rows.start).max())
     coins, strongest = padded(min(4 * model.n, 1024) + 2 * longest), np.abs(couplings).max()
     share = p / p.max() if p.any() else p
     rules = WolffRules(
@@ -38,13 +39,17 @@ def wolff_walker(packed: Packed) -> Walker:
         largest_p=odds_of(frozen(np.full(coins, strongest)), np.arange(coins, dtype=np.uint32), coins),
         even=bool((share[rows.offset != 0] == 1).all()),
         share=share,
-        ghost_p=-np.expm1(-2 * np.abs(fields)),
+        ghost_p=_bond_probability(fields),
         ghost_sign=np.sign(fields).astype(np.int8),
         longest=longest,
     )
     heads, satisfied = np.zeros((2, coins), np.uint8)
     wave = Wave(packed.words, heads, satisfied, np.empty(coins, np.int64), np.empty(model.n + 1, np.uint32))
-    return Paced(wolff, (rules, wave), "spins", packed.ordered, work=model.n + 2 * len(model.graph.edges))
+
+    def sweep(clusters: int, clock: Clock, spins: Spins, frames: Frames, log: Log) -> None:
+        wolff(clock, clusters, rules, wave, spins, frames["spins"], log)
+
+    return Paced(packed, sweep, wolff_nodes, work=model.n)
 
 
 def metropolis_walker(packed: Packed) -> Walker:
@@ -81,6 +86,10 @@ def _couplings(model: Model, rows: Rows) -> tuple[Floats, Floats]:
     couplings, real = np.zeros(len(rows.edge)), rows.offset != 0
     couplings[real] = model.couplings[rows.edge[real]]
     return couplings.clip(-STRONGEST, STRONGEST), model.fields[rows.node].clip(-STRONGEST, STRONGEST)
+
+
+def _bond_probability(couplings: Floats) -> Floats:
+    return -np.expm1(-2 * np.abs(couplings))
 
 
 def _colours(rows: Rows) -> NDArray[Any]:

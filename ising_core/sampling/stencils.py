@@ -7,8 +7,8 @@ from ising_core.inputs import Flags, Indices, Spins
 from ising_core.kernels.clock import Clock, Log
 from ising_core.kernels.flags import BLOCK
 from ising_core.kernels.lattice_heat_bath import Levels, Stencil, lattice_heat_bath
+from ising_core.sampling.cluster_walkers import Walker
 from ising_core.sampling.frames import Frames
-from ising_core.sampling.pacing import Walker
 from ising_core.sampling.packed import Packed
 
 MOST_BANDS = 4  # as many as any of the lattices has
@@ -55,7 +55,7 @@ def _stencil(packed: Packed, colours: Indices) -> tuple[Stencil, Spins, float] |
     if not 0 < len(layout.offsets) <= MOST_BANDS or colours.max() >= MOST_COLOURS or signs.dtype != np.int8:
         return None
     stride, offsets = layout.stride, layout.offsets.tolist()
-    banded = np.pad(signs[: layout.loose].reshape(-1, stride), ((0, 0), (0, offsets[-1])))
+    banded = np.pad(signs[: layout.ghost].reshape(-1, stride), ((0, 0), (0, offsets[-1])))
     degrees = sum(
         abs(row[:stride]) + abs(row[offset:][:stride]) for row, offset in zip(banded, offsets, strict=True)
     )
@@ -72,7 +72,7 @@ def _stencil(packed: Packed, colours: Indices) -> tuple[Stencil, Spins, float] |
     stencil = Stencil(
         offsets=tuple(offsets),
         signs=banded,
-        colours=colours,
+        colours=colours.astype(np.uint8),
         spans=np.concatenate(spans),
         span_start=np.cumsum([0, *map(len, spans)]).astype(np.uint32),
         degrees=np.asarray(degrees),

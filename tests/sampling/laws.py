@@ -40,7 +40,7 @@ def agrees(values, expected):
 
 
 def follows(model, states):
-    """Whether a stack has the model's law in every world: no impossible state, each mean, each likely state."""
+    """Whether a stack has the law in every world: no impossible state, each mean, each likely state."""
     for world in WORLDS[: 2 if model.frustrated else 3]:
         law, seen = enumerate_law(model, world=world), getattr(states, world)
         digits = 2 ** np.arange(seen.shape[1])
