@@ -28,7 +28,7 @@ class Odds(NamedTuple):
 @kernel
 def word(key: int, index: int) -> int:
     """Word ``index`` of the stream ``key``. It also serves as the key of a further stream."""
-    return _mix(np.uint64(key) + np.uint64(index) * _STEP)  # type: ignore[return-value]
+    return _mix(np.uint64(key) + np.uint64(index) * _STEP)
 
 
 @helper

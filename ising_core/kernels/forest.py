@@ -54,7 +54,7 @@ def find_roots(above: Numbers, roots: Numbers) -> None:
 
 @helper
 def _hang(layout: Layout, bonds: Bytes, parent: Numbers) -> None:
-    """A node hangs by its edge in the last band where that is open or, with no bands, by its last open one."""
+    """A node hangs by its edge in the last band where that is open or else by its last open edge."""
     for node in range(layout.nodes):
         parent[node] = node
     for block in range(layout.ghost, len(bonds), BLOCK):

@@ -17,6 +17,7 @@ from ising_core.kernels.compiling import helper, kernel
 from ising_core.kernels.flags import Bytes, Numbers, padded
 
 SHORTEST_BAND = 32
+FEWEST_SORTED = 128  # fewer loose edges keep the model's order, which is easier to follow move by move
 
 
 class Layout(NamedTuple):
@@ -29,7 +30,7 @@ class Layout(NamedTuple):
     offsets: NDArray[np.int64]  # of each band, ascending
     ends: Numbers  # of each slot, the lower node first; an empty slot has (0, 0)
     slots: Numbers  # of each edge
-    last: Bytes  # from ``ghost`` on: whether a slot is the last of its higher node. All 0 if there are bands
+    last: Bytes  # from ``ghost`` on: with no bands, marks the last sorted slot of each higher node
 
 
 class Adjacency(NamedTuple):
@@ -52,12 +53,16 @@ def lay_out(nodes: int, edges: Indices) -> Layout:
     band_start[offsets], band_start[0] = np.arange(0, ghost, stride), ghost if full[0] else -nodes
     slots = band_start[offset] + np.where(to_ghost, low, high)
     others = np.flatnonzero(slots < 0)
-    others = others[np.argsort(high[others], kind="stable")]  # so that one end walks through memory in order
+    is_sorted = len(others) >= FEWEST_SORTED
+    if is_sorted:  # by the higher node, which then walks through memory in order
+        others = others[np.argsort(high[others], kind="stable")]
     slots[others] = np.arange(loose, loose + len(others))
     ends = np.zeros((loose + padded(len(others)), 2), np.uint32)
     ends[slots, 0], ends[slots, 1] = low, high
-    last = (np.diff(ends[ghost:, 1], append=0) != 0) & (ghost == 0)
-    return Layout(nodes, stride, ghost, loose, offsets, ends, slots.view(np.uint32), last.view(np.uint8))
+    last = np.zeros(len(ends) - ghost, np.uint8)
+    if is_sorted and not len(offsets):
+        last[loose:] = np.diff(ends[loose:, 1], append=0) != 0
+    return Layout(nodes, stride, ghost, loose, offsets, ends, slots.view(np.uint32), last)
 
 
 def list_neighbours(layout: Layout) -> Adjacency:

@@ -58,9 +58,9 @@ def record_reduction(
     --------
     >>> from ising_core import lattice
     >>> ring = Model(lattice("chain", 3, periodic=True), beta=1)
-    >>> [steps] = record_reduction(ring, [1, 1, 1], "bonds", "subgraph", force={("subgraph", 1): True})
+    >>> [steps] = record_reduction(ring, [1, 1, 1], "bonds", "subgraph", force={("subgraph", 2): True})
     >>> steps.used, steps.after
-    (array([False,  True, False]), array([ True,  True,  True]))
+    (array([False, False,  True]), array([ True,  True,  True]))
     """
     if require_choice(source, WORLDS, "world") == require_choice(target, WORLDS, "world"):
         raise IsingError(f"A reduction leads from one world to another, but both are {source}.")

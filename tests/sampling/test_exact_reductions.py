@@ -107,6 +107,7 @@ def chances_of(model, source, target):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_each_map_carries_the_exact_law_to_the_exact_law(variant, shortest_band, monkeypatch):
     monkeypatch.setattr(layout, "SHORTEST_BAND", shortest_band)
+    monkeypatch.setattr(layout, "FEWEST_SORTED", 3)
     for graph, laws in cases(variant):
         model = ic.Model(graph.replace(), beta=0.7)  # a new graph, which is laid out anew
         for source, target in itertools.permutations(laws, 2):

@@ -102,15 +102,21 @@ def test_an_impossible_coin_cannot_be_forced():
         record_reduction(SIGNED, spins, "spins", "bonds", force={("bonds", 7): False})
 
 
-@given(st.integers(1, 150), st.floats(0, 1), st.integers(0, 2**32))
-def test_invariants_on_random_graphs_with_bands(n, share, seed):
+@given(st.integers(1, 300), st.integers(0, 3), st.floats(0, 1), st.integers(0, 2**32))
+def test_invariants_on_random_graphs(n, bands, share, seed):
     rng = np.random.default_rng(seed)
     banded = [
-        (i, i + offset) for offset in rng.integers(1, 20, 3) for i in range(n - offset) if rng.random() < 0.8
+        (i, i + offset)
+        for offset in rng.integers(1, 20, bands)
+        for i in range(n - offset)
+        if rng.random() < 0.8
     ]
-    graph, gauge = ic.Graph(n, [*banded, *rng.integers(n, size=(n // 2, 2))]), rng.choice([-1, 1], n)
+    graph, gauge = (
+        ic.Graph(n, [*banded, *rng.integers(n, size=(rng.integers(4 * n), 2))]),
+        rng.choice([-1, 1], n),
+    )
     graph = graph.replace(weights=gauge[graph.edges].prod(axis=1))
-    model = ic.Model(graph, beta=1, field=gauge * (rng.random(n) < share))
+    model = ic.Model(graph, beta=1, field=gauge * (rng.random(n) < rng.choice([0, 0.1, 0.7, 1])))
     bonds = rng.random(len(model.edges)) < share
     subgraph, spins = ic.bonds_to_subgraph(model, bonds, rng=rng), ic.bonds_to_spins(model, bonds, rng=rng)
     assert (subgraph <= bonds).all() and (bonds <= satisfied(model, spins)).all()
