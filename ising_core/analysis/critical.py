@@ -50,14 +50,19 @@ def critical_point(lattice: str | Recipe, sizes: ArrayLike | None = None, **sett
     for graph in sweeper.graphs.values():
         Model(graph, 1).require_balanced("Its cumulants need not cross. Find the susceptibility's peak.")
     details: dict[str, Estimate] = {}
-    stages = open_stages(0.3)
+    stages, last = open_stages(0.1, 0.5), list[float]()
 
     def crossing(betas: list[float]) -> Estimate:
+        last[:] = betas
         window = sweeper.measure(betas, [0.0], stage=next(stages))
         details.update(_read_window(window))
         return _with_drift([details[f"crossing of {a} and {b}"] for a, b in pairwise(ordered)], ordered)
 
     answer = close_in(crossing, *_binder_window(sweeper), least=0)
+    if answer.reliable:  # as many points again, all close to the crossing, halve its error
+        reach = (last[-1] - last[0]) / 12
+        close = spaced(*rounded(answer.value - reach, answer.value + reach), POINTS).tolist()
+        answer = crossing(sorted({*last, *close}))
     if recipe.couplings == "uneven" and answer.reliable:
         answer = replace(
             answer, problem="each size has random weights of its own, which the error leaves out"
@@ -68,6 +73,9 @@ def critical_point(lattice: str | Recipe, sizes: ArrayLike | None = None, **sett
 def susceptibility_peak(graph: Any, *, field: float = 0.0, **settings: Any) -> Finding:
     """The β at which the susceptibility of one graph is highest. The settings are those of ``sweep``.
 
+    A network that orders piece by piece may have no such peak, because of the susceptibility's factor β.
+    The answer is then the peak without that factor, and ``details`` names it "fluctuation".
+
     Examples
     --------
     >>> from ising_core import named_graph
@@ -75,24 +83,37 @@ def susceptibility_peak(graph: Any, *, field: float = 0.0, **settings: Any) -> F
     0.3
     """
     sweeper = Sweeper(graph, {"find": "peak", "field": field}, **settings)
-    step, stages = float(f"{ordering_beta(sweeper.largest) / 4:.1g}"), open_stages(0)
+    step, stages = float(f"{ordering_beta(sweeper.largest) / 4:.1g}"), open_stages()
+
+    def measure(betas: list[float]) -> pd.DataFrame:
+        return with_fluctuation(sweeper.measure(betas, [field], stage=next(stages)))
+
+    def has_peak(name: str) -> bool:
+        return bool(rows[name].iloc[-1] < 0.8 * rows[name].max())
+
     betas: list[float] = []
     for widening in range(_WIDENINGS):  # each stretch reaches twice as far as the last
         betas += spaced(max(betas, default=0), 12 * step * 2**widening, 7 if widening else 13).tolist()[1:]
-        heights = sweeper.measure(betas, [field], stage=next(stages))["susceptibility"].to_numpy()
-        top = int(heights.argmax())
-        if heights[-1] < 0.8 * heights[top] or not heights.any():
+        rows = measure(betas)
+        if has_peak("susceptibility"):
             break
-    if not heights[-1] < 0.8 * heights[top]:
-        return Finding(
-            Estimate(math.nan, math.nan, problem=f"no peak up to β = {betas[-1]:g}"), sweeper.table()
-        )
+    name = next(filter(has_peak, ("susceptibility", "fluctuation")), None)
+    if name is None:
+        answer = Estimate(math.nan, math.nan, problem=f"no peak up to β = {betas[-1]:g}")
+        return Finding(answer, sweeper.table())
+    # The window reaches to where the curve has clearly fallen, so that noise cannot hide a flat top.
+    heights, places = np.append(0, rows[name]), np.append(betas[0] / 2, betas)
+    fallen, top = np.flatnonzero(heights < 0.9 * heights.max()), heights.argmax()
+    window = float(places[fallen[fallen < top][-1]]), float(places[fallen[fallen > top][0]])
+    answer = close_in(lambda near: fit(measure(near), "beta", name).peak(), *window, least=window[0] / 4)
+    return Finding(answer, sweeper.table(), {name: answer})
 
-    def peak(window: list[float]) -> Estimate:
-        return fit(sweeper.measure(window, [field], stage=next(stages)), "beta", "susceptibility").peak()
 
-    edges = [0.0, 0.0, *betas, betas[-1]]
-    return Finding(close_in(peak, edges[top], edges[top + 4], least=0), sweeper.table())
+def with_fluctuation(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with the susceptibility over β, which is ``n`` times the magnetization's variance."""
+    return table.assign(
+        **{f"fluctuation{end}": table[f"susceptibility{end}"] / table["beta"] for end in ("", "_error")}
+    )
 
 
 def _binder_window(sweeper: Sweeper) -> tuple[float, float]:
@@ -101,7 +122,7 @@ def _binder_window(sweeper: Sweeper) -> tuple[float, float]:
     # The scale comes from the weights and degrees alone, so a known β_c cannot leak into the answer.
     low, high = 0.0, 2.4 * ordering_beta(sweeper.graphs[sizes[0]], known=False)
     for k, size in enumerate([sizes[0], *sizes[:-1]]):
-        betas, stage = spaced(*rounded(low, high), POINTS), (0.3 * k / len(sizes), 0.3 * (k + 1) / len(sizes))
+        betas, stage = spaced(*rounded(low, high), POINTS), (0.1 * k / len(sizes), 0.1 * (k + 1) / len(sizes))
         binder = sweeper.measure(betas.tolist(), [0.0], sizes=[size], stage=stage)["binder"]
         rising = np.maximum.accumulate(binder.fillna(0))
         low, high = np.interp((0.15, 0.655), rising, betas)

@@ -84,8 +84,9 @@ def jackknife(function: Callable[..., Floats], *series: ArrayLike, long_tail: bo
     Examples
     --------
     >>> x = np.random.default_rng(0).normal(size=10_000)
-    >>> print(jackknife(lambda first, second: second - first**2, x, x**2))
-    0.996 ± 0.014
+    >>> variance = jackknife(lambda first, second: second - first**2, x, x**2)
+    >>> round(variance.value, 2), round(variance.error, 2)
+    (1.0, 0.01)
     """
     chains = [as_chains(one) for one in series]
     length = _bin_length(chains[0], MOST_BINS // 4)

@@ -18,7 +18,8 @@ from ising_core.inputs import Floats
 POINTS = 9  # in a window
 DEGREE = 4
 _DRAWS, _GRID = 400, 401
-_ZOOMS = 8
+_ZOOMS = 6
+ROUGH, LOST = "no smooth curve fits its points", "lost in the noise"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Fit:
     def read(self, places: Floats) -> Estimate:
         """A place on the axis, as each curve has it: NaN if a curve has none."""
         if np.isnan(places[0]) or np.isnan(places).mean() > 0.05:
-            return Estimate(float(places[0]), math.nan, problem=self.problem or "lost in the noise")
+            return Estimate(float(places[0]), math.nan, problem=self.problem or LOST)
         return Estimate(float(places[0]), float(np.nanstd(places[1:])), problem=self.problem)
 
     def zero(self, curves: Floats) -> Estimate:
@@ -76,33 +77,33 @@ def fit(rows: pd.DataFrame, along: str, quantity: str) -> Fit:
     noise = np.random.default_rng(int(rows["size"].iloc[0])).normal(0, widen, (_DRAWS + 1, len(x)))
     noise[0] = 0
     curves = (scaled + noise) @ solve.T @ polyvander(np.linspace(-1, 1, _GRID), DEGREE).T
-    rough = "no smooth curve fits its points" if chdtrc(spare, misfit) < 0.01 else ""
-    return Fit(np.linspace(x.min(), x.max(), _GRID), curves, problem or rough)
+    # Frozen points lie far out in the cold, and a narrower window leaves them behind.
+    if "frozen" in problem or (not problem and chdtrc(spare, misfit) < 0.002):
+        problem = ROUGH
+    return Fit(np.linspace(x.min(), x.max(), _GRID), curves, problem)
 
 
 def close_in(
     read: Callable[[list[float]], Estimate], low: float, high: float, *, least: float = -math.inf
 ) -> Estimate:
-    """Halve a window around what ``read`` finds in it, until that can be believed.
+    """Halve a window around what ``read`` finds until a curve fits it, or double it until there is something.
 
     Each window starts on a point of the last, so that five of its nine points are known already.
     """
-    best = None
+    narrowed = widened = False
     for _ in range(_ZOOMS):
-        window = spaced(low, high, POINTS)
-        found = read(window.tolist())
-        if found.reliable:
-            return found
-        if best and math.isnan(found.error):  # a narrower window would be noisier still
+        found, step = read(spaced(low, high, POINTS).tolist()), (high - low) / (POINTS - 1)
+        if found.problem == ROUGH and not widened:
+            centre = POINTS // 2 if math.isnan(found.value) else round((found.value - low) / step)
+            low, width, narrowed = max(low + (centre - 2) * step, least), 4 * step, True
+        elif found.problem == LOST and not narrowed and not widened:
+            low, width, widened = max(low - 4 * step, least), 16 * step, True
+        else:
             break
-        best, step = found, (high - low) / (POINTS - 1)
-        centre = POINTS // 2 if math.isnan(found.value) else round((found.value - low) / step)
-        low = max(low + (centre - 2) * step, least)
-        high = low + 4 * step
-    assert best
-    return best
+        high = low + width
+    return found
 
 
-def open_stages(start: float) -> Iterator[tuple[float, float]]:
+def open_stages(start: float = 0.0, shrink: float = 0.35) -> Iterator[tuple[float, float]]:
     """Ever shorter stretches of a progress bar, for steps whose number is not known ahead."""
-    return pairwise(1 - (1 - start) * 0.35**k for k in count())
+    return pairwise(1 - (1 - start) * shrink**k for k in count())

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ising_core.analysis.errors import autocorrelation, estimate
+from ising_core.analysis.errors import FROZEN, autocorrelation, estimate
 from ising_core.analysis.sweeps.sources import as_source, as_values, graphs_by_size
 from ising_core.analysis.sweeps.tasks import Row, sampler_for
 from ising_core.analysis.sweeps.twins import Tick, part
@@ -47,6 +47,7 @@ COLUMNS = [
     *("sweeps", "seconds", "reliable", "problem", "autocorrelation"),
 ]
 _BURN_IN = 200
+_ENOUGH = 10**6  # sweeps
 _OVERTIME = 8  # a run that is too short to judge may take this many times as long
 
 
@@ -112,7 +113,9 @@ def _run(chain: Chain, seconds: float, tick: Tick) -> Row:
 
     with suppress(_OutOfTime):
         chain.run(1, watch)  # nor is setting up
-        while spent < seconds or (spent < _OVERTIME * seconds and _too_short(stretches)):
+        while sum(map(len, stretches)) < _ENOUGH and (
+            spent < seconds or _needs_longer(stretches, spent / seconds)
+        ):
             before = time.thread_time()
             stretches.append(chain.run(count, watch).energy)
             spent += time.thread_time() - before
@@ -137,5 +140,5 @@ def _run(chain: Chain, seconds: float, tick: Tick) -> Row:
     }
 
 
-def _too_short(stretches: list[Floats]) -> bool:
-    return not estimate(np.concatenate(stretches)).reliable
+def _needs_longer(stretches: list[Floats], share_of_time: float) -> bool:
+    return share_of_time < _OVERTIME and estimate(np.concatenate(stretches)).problem not in ("", FROZEN)

@@ -49,7 +49,7 @@ def solve_for(
     sweeper = Sweeper(graph, {"find": along, "target": [quantity, value], "at": held}, **settings)
     if quantity == "magnetization" and along == "beta" and not held and not sweeper.largest.fields.any():
         raise IsingError("With no field the magnetization is 0 at every β. Aim at |m|, or set a field.")
-    stages = open_stages(0)
+    stages = open_stages()
 
     def measure(values: list[float]) -> pd.DataFrame:
         grid = (values, [held]) if along == "beta" else ([held], values)

@@ -74,5 +74,5 @@ def _finish(axes: Axes, chart: Chart) -> None:
         if place is not None:
             draw(place, color=_INK, linestyle=":", linewidth=1)
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
-    if axes.get_legend_handles_labels()[0]:
+    if axes.get_legend_handles_labels()[0] and not chart.colour_label:  # a legend would hide cells
         axes.legend(fontsize=7, framealpha=0.7)

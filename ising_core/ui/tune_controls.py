@@ -45,7 +45,8 @@ class Controls:
 
     @property
     def suggested(self) -> tuple[float, float]:
-        return remember("tune range", self.source, lambda: suggested_range(self.graph))
+        with st.spinner("Looking for where this graph orders…"):
+            return remember("tune range", self.source, lambda: suggested_range(self.graph))
 
     def widget(self, make: Callable[..., Any], label: str, **options: Any) -> Any:
         return make(label, key=f"{self._prefix} {label}", persist_state="session", **options)
@@ -134,7 +135,7 @@ def critical(controls: Controls) -> Asked:
         ways = ("Binder crossings, over tori of several sizes", "Susceptibility peak, of this graph alone")
         if controls.widget(controls.row.selectbox, "Method", options=ways, width=340) == ways[0]:
             sizes = controls.sizes(default_sizes(source.name))
-            sweeps = controls.whole("Sweeps each", 5000, 1, MOST_SWEEPS)
+            sweeps = controls.whole("Sweeps each", 3000, 1, MOST_SWEEPS)
             return Asked(controls.study("critical", sizes=sizes, sweeps=sweeps))
     return Asked(controls.study("peak", field=controls.setup.field, sweeps=controls.sweeps()))
 

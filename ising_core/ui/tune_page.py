@@ -145,6 +145,8 @@ def _sentence(work: Work, result: Result, charts: list[Chart], look_for: str) ->
         known = current().graph.critical_beta if work.study.name != "target" else None
         return f"**{summary}**" + (f" The infinite lattice orders at {known:.5f}." if known else "")
     exact = " Grey curves are exact." if any(len(chart.exact) for chart in charts) else ""
+    if work.study.name == "race" and current().model.frustrated:
+        look_for = "This model is frustrated, so only the chains that move in the spins can run."
     return f"{look_for}{exact} {summary}"
 
 

@@ -88,7 +88,7 @@ def _curve_layers(chart: Chart, count: int) -> list[Spec]:
 
     colour, dot = by_series(SERIES_COLOURS), 45 if count <= _MOST_DOTS * len(chart.series) else 12
     band = {"y": _position(chart, "y", "low"), "y2": {"field": "high"}, "color": colour}
-    exact = {"type": "line", "color": _GREY, "strokeWidth": 5, "opacity": 0.55, "description": "exact curve"}
+    exact = {"type": "line", "color": _GREY, "strokeWidth": 8, "opacity": 0.5, "description": "exact curve"}
     return [
         _layer(chart, exact, "datum.kind == 'exact'", detail={"field": "series"}),
         _layer(chart, {"type": "area", "opacity": 0.3}, **band),

@@ -44,4 +44,4 @@ def exact_curves(
                 rows.append(row(min(axis) + np.ptp(axis) * step / (count - 1)))
                 if progress:
                     progress((k + step / count) / len(curves))
-    return pd.DataFrame(filter(None, rows))
+    return pd.DataFrame(filter(None, rows)).round(13)  # or an axis would magnify the rounding of a zero

@@ -23,7 +23,6 @@ QUANTITIES = {
     "tau": "τ_int of the energy",
 }
 UNDEFINED = Estimate(math.nan, math.nan)
-ZERO = Estimate(0.0, 0.0)
 
 
 def summarise(model: Model, record: Record) -> dict[str, Estimate]:
@@ -35,6 +34,12 @@ def summarise(model: Model, record: Record) -> dict[str, Estimate]:
     energy, m, tail = record["energy"], record["magnetization"], "probes" in record
     size = np.abs(record.get("staggered", m))
     fixed_energy, fixed_m, fixed_size = _fixed(model)
+    overturning = np.zeros(1)
+    if "pull" in record:
+        # An ordered state turns over against a weak field too seldom to be seen, and yet that can make up
+        # most of the susceptibility. So each state is averaged exactly with its opposite.
+        m, overturning = m * np.tanh(record["pull"]), m**2 * (1 - np.tanh(record["pull"]) ** 2)
+        fixed_m = fixed_m or (fixed_size and bool(np.ptp(m) < 1e-14))
     swaying, fixed_sway = (m, fixed_m) if model.has_field else (size, fixed_size)
     plain = _mean(energy, fixed_energy, tail)
     unsettled = tail and not _has_settled(record["probes"], len(model.graph.edges))
@@ -42,8 +47,8 @@ def summarise(model: Model, record: Record) -> dict[str, Estimate]:
         "energy": _sharpened(model, record, plain),
         "magnetization": _mean(m, fixed_m, tail),
         "abs_magnetization": _mean(size, fixed_size, tail),
-        "specific_heat": _response(model, energy, fixed_energy, tail, model.beta),
-        "susceptibility": _response(model, swaying, fixed_sway, tail),
+        "specific_heat": _response(model, energy, fixed_energy, tail, unit=model.beta),
+        "susceptibility": _response(model, swaying, fixed_sway, tail, hidden=overturning),
         "binder": _binder(size, fixed_size, tail),
         "bond_density": _share(model, record["bonds"], len(model.edges), tail),
         "subgraph_density": _share(model, record.get("subgraph"), len(model.edges), tail),
@@ -85,15 +90,18 @@ def _mean(series: Floats, fixed: bool, tail: bool) -> Estimate:
     return Estimate(float(series[0, 0]) + 0.0, 0.0) if fixed else estimate(series, long_tail=tail)
 
 
-def _response(model: Model, series: Floats, fixed: bool, tail: bool, unit: float = 1.0) -> Estimate:
-    """``unit · β · n`` times the variance."""
+def _response(
+    model: Model, series: Floats, fixed: bool, tail: bool, *, unit: float = 1.0, hidden: Any = 0.0
+) -> Estimate:
+    """``unit · β · n`` times the variance, of which a part may be ``hidden`` within each value."""
     if math.isinf(model.beta):
         return UNDEFINED
-    spread = float(np.ptp(series))
     if fixed or not model.beta:
-        return ZERO
-    centred = (series - series.mean()) / (spread or 1)
-    found = jackknife(lambda first, second: second - first**2, centred, centred**2, long_tail=tail)
+        return Estimate(model.beta * model.n * float(np.mean(hidden)), 0.0)
+    spread = float(np.ptp(series)) or 1.0
+    centred = (series - series.mean()) / spread
+    squares = centred**2 + hidden / spread / spread
+    found = jackknife(lambda first, second: second - first**2, centred, squares, long_tail=tail)
     scale = (unit * spread) * (model.beta * spread) * model.n
     return Estimate(found.value * scale, found.error * scale)
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ising_core.graphs.graph import Graph
+from ising_core.graphs.lattices import lattice
 from ising_core.inputs import Floats, IsingError, require_count
 from ising_core.model import Model
 
@@ -21,11 +22,14 @@ def ordering_beta(graph: Graph, *, known: bool = True) -> float:
     Examples
     --------
     >>> from ising_core import named_graph
-    >>> round(ordering_beta(named_graph("random-regular", 100, degree=3)), 1)  # atanh ½
-    0.6
+    >>> round(ordering_beta(named_graph("random-regular", 100, degree=3)), 2)  # atanh ½
+    0.55
     """
     if known and graph.critical_beta:
         return graph.critical_beta
+    if graph.lattice and graph.n > 50_000:  # a small block tells as much
+        block = lattice(graph.lattice.kind, [min(side, 24) for side in graph.lattice.shape])
+        graph = block.replace(weights=graph.weights[: len(block.edges)])
     free = np.isfinite(graph.weights) & (graph.weights != 0)
     if not free.any():
         return 1.0
@@ -55,7 +59,11 @@ def suggested_range(graph: Graph) -> tuple[float, float]:
     beta = ordering_beta(graph)
     # Short cycles and finite size both put off order. On a small or uneven graph they do so by a lot.
     low, high = (0.5, 1.6) if graph.critical_beta else (0.25, 2.25 if graph.lattice else 3.25)
-    return rounded(low * beta, high * beta)
+    # A network's core orders first, and its typical node only once its own edges hold it.
+    weights = np.abs(np.where(np.isfinite(graph.weights), graph.weights, 0))
+    held = np.zeros(0) if graph.lattice else np.bincount(graph.edges.ravel(), np.repeat(weights, 2))
+    typical = 1.6 / float(np.median(held[held > 0])) if held.any() else 0
+    return rounded(low * beta, max(high * beta, typical))
 
 
 def rounded(low: float, high: float) -> tuple[float, float]:

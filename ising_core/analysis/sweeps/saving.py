@@ -25,7 +25,7 @@ def to_csv(table: pd.DataFrame, settings: Mapping[str, Any]) -> str:
 def read_sweep(path: str | Path) -> pd.DataFrame:
     """A saved table, with its settings in ``attrs["settings"]``."""
     try:
-        table = pd.read_csv(path, float_precision="round_trip", encoding="utf-8-sig")
+        table = pd.read_csv(path, dtype={"problem": str}, encoding="utf-8-sig")
         settings = json.loads(table.pop("settings").dropna().iloc[0])
         ours, version = settings.pop("format") == FORMAT, int(settings.pop("version"))
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -35,7 +35,7 @@ def read_sweep(path: str | Path) -> pd.DataFrame:
     if version > VERSION:
         raise IsingError(f"{path} was saved in format {version}, by a later release. Upgrade Ising Worlds.")
     if "problem" in table:
-        table["problem"] = table["problem"].fillna("").astype(str)
+        table["problem"] = table["problem"].fillna("")
     table.attrs["settings"] = settings
     return table
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ising_core.analysis.sweeps.ranges import ordering_beta
-from ising_core.analysis.sweeps.twins import Record, Tick, joined, part
+from ising_core.analysis.sweeps.twins import Record, Tick, can_turn_over, joined, part
 from ising_core.graphs.graph import Graph
 from ising_core.inputs import Floats, IsingError, Spins
 from ising_core.kernels.clock import new_clock
@@ -53,7 +53,7 @@ class Ladders:
         )
         self._packed = [Packed(model) for model in models]
         self._fields = np.array(models[0].fields)
-        self._turns_over = self._fields.any() and np.isfinite(self._fields).all()
+        self._turns_over = can_turn_over(models[0])
         # The energy can settle while the states do not. The energies of other, random couplings show that.
         signs = rng.choice([-1.0, 1.0], (_PROBES, len(graph.edges)))
         self._probes = [Packed(Model(graph.replace(weights=weights, fields=0), 1)) for weights in signs]
@@ -83,7 +83,8 @@ class Ladders:
         return [joined(list(records)) for records in zip(*stretches, strict=True)]
 
     def _measure(self, packed: Packed, spins: Spins) -> Record:
-        record = {name: _observe(name, packed, spins) for name in ("energy", "magnetization")}
+        names = ["energy", "magnetization", *["pull"] * self._turns_over]
+        record = {name: _observe(name, packed, spins) for name in names}
         few = spins[:, ::_THINNING]
         for name in ("bonds", "largest_cluster"):
             record[name] = _observe(name, packed, few, draw_key(self._rng))

@@ -20,6 +20,11 @@ def is_staggered(model: Model) -> bool:
     return state is not None and bool(np.ptp(state))
 
 
+def can_turn_over(model: Model) -> bool:
+    """Whether there is a field, and no pin forbids the opposite of a state."""
+    return model.has_field and bool(np.isfinite(model.fields).all())
+
+
 class Twins:
     """Two Swendsen–Wang chains on a balanced model."""
 
@@ -36,7 +41,7 @@ class Twins:
     def run(self, sweeps: int, tick: Tick) -> list[Record]:
         """The series of each model."""
         model = self.models[0]
-        names = ["bonds", "across", *(["staggered"] if is_staggered(model) else [])]
+        names = ["bonds", "across", *["staggered"] * is_staggered(model), *["pull"] * can_turn_over(model)]
         # These two cost more than the sweeps themselves, so only one stretch of the run measures them.
         costly, first = ["subgraph", "largest_cluster"], min(sweeps, max(500, sweeps // 6))
         columns = []
