@@ -52,7 +52,7 @@ export class View {
     Object.assign(this, { stale: false, cssWidth: width, cssHeight: height });
     // A few large nodes need a margin of so many pixels, and many small ones or stubs half a spacing.
     const { count, points } = this.scene, stubs = points.length > 2 * count ? 1 : 0;
-    const fill = (room, extent) => (count > 64 ? (room - 8) / (extent + 1) : (room - Math.min(stubs ? 20 : 76, room / 3.5)) / (extent + stubs));
+    const fill = (room, extent) => (count > 64 || width < 180 ? (room - 8) / (extent + 1) : (room - Math.min(stubs ? 20 : 76, room / 3.5)) / (extent + stubs));
     this.fit = Math.min(fill(width, this.box.width), fill(height, this.box.height), LARGEST_SPACING * 2);
     const scale = this.fit * this.zoom;
     this.cull(width / scale / 2 + 1, height / scale / 2 + 1);
