@@ -2,13 +2,16 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from ising_core.analysis.facts import FACTS
+from ising_core.cli import main
 from ising_core.formats.lessons import read_lesson
 
 ROOT = Path(__file__).parents[1]
@@ -61,3 +64,11 @@ def test_importing_the_package_or_asking_for_help_loads_nothing_heavy():
     ).stdout
     assert "sweep" in output.split()
     assert not {"numpy", "numba", "streamlit", "matplotlib"} & set(output.split())
+
+
+def test_the_manuals_commands_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [commands] = blocks(ROOT / "docs" / "command-line.md", "sh")
+    for command in commands.splitlines():
+        result = CliRunner().invoke(main, shlex.split(command)[1:])
+        assert result.exit_code == 0, (command, result.output)
