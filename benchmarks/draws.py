@@ -30,9 +30,13 @@ import sys, tracemalloc
 import ising_core as ic
 for side in (64, 1024):
     tracemalloc.start()
-    chain = ic.Chain(ic.Model(ic.lattice("square", side, periodic=True), 0.44), sys.argv[1], start="cold")
-    chain.run(1)
-    chain.state()
+    graph = ic.lattice("square", side, periodic=True)
+    if sys.argv[1] == "sample":
+        ic.sample(ic.Model(graph, 0.25))
+    else:
+        chain = ic.Chain(ic.Model(graph, 0.44), sys.argv[1], start="cold")
+        chain.run(1)
+        chain.state()
     peak = tracemalloc.get_traced_memory()[1] / side**2
     tracemalloc.stop()
 print(peak)
@@ -98,7 +102,7 @@ def frames() -> Iterator[Row]:
 
 
 def footprint() -> Iterator[Row]:
-    for method in METHODS:
+    for method in ("sample", *METHODS):
         yield row(
             f"Peak memory, `{method}`, square 1024", in_new_process(PEAK_MEMORY, method), "bytes a node", 150
         )

@@ -29,6 +29,7 @@ class Layout(NamedTuple):
     loose: int  # the first after the ghost's band, if it has one
     offsets: NDArray[np.int64]  # of each band, ascending
     ends: Numbers  # of each slot, the lower node first; an empty slot has (0, 0)
+    pairs: NDArray[np.int64]  # the same memory, with both ends in one word
     slots: Numbers  # of each edge
     last: Bytes  # from ``ghost`` on: with no bands, marks the last sorted slot of each higher node
 
@@ -62,7 +63,8 @@ def lay_out(nodes: int, edges: Indices) -> Layout:
     last = np.zeros(len(ends) - ghost, np.uint8)
     if is_sorted and not len(offsets):
         last[loose:] = np.diff(ends[loose:, 1], append=0) != 0
-    return Layout(nodes, stride, ghost, loose, offsets, ends, slots.view(np.uint32), last)
+    pairs = ends.view(np.int64).ravel()
+    return Layout(nodes, stride, ghost, loose, offsets, ends, pairs, slots.view(np.uint32), last)
 
 
 def list_neighbours(layout: Layout) -> Adjacency:

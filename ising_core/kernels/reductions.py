@@ -40,17 +40,13 @@ def spins_to_bonds(layout: Layout, negative: Bytes, spins: Spins, heads: Bytes) 
     is_open, opposite = heads[ghost_slots(layout)], negative[ghost_slots(layout)]
     for node in range(len(is_open)):
         is_open[node] &= (spins[node] == 1) ^ opposite[node]
-    # Loose edges are bound by their loads. So both ends come in one, and each coin first gives way to the XOR
-    # that the spins must have: 0 or −2 for heads, and for tails −1, which they never have.
-    is_open, opposite, ends = (
-        heads[layout.loose :],
-        negative[layout.loose :],
-        layout.ends.view(np.int64)[layout.loose :],
-    )
+    # Loose edges are bound by their loads. So both ends come in one, and each coin first gives way to the
+    # XOR that the spins must have: 0 or −2 for heads, and for tails −1, which they never have.
+    is_open, opposite, pairs = heads[layout.loose :], negative[layout.loose :], layout.pairs[layout.loose :]
     for i in range(len(is_open)):
         is_open[i] = (is_open[i] - 1) | (-2 * opposite[i])
     for i in range(len(is_open)):
-        is_open[i] = is_open[i] == np.uint8(spins[np.uint32(ends[i, 0])] ^ spins[np.uint32(ends[i, 0] >> 32)])
+        is_open[i] = is_open[i] == np.uint8(spins[np.uint32(pairs[i])] ^ spins[np.uint32(pairs[i] >> 32)])
 
 
 @kernel

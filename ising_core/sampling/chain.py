@@ -194,5 +194,18 @@ class Chain:
             if progress:
                 progress((self.sweeps - origin) / total)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle carries on along the same path, with room of its own to work in."""
+        kept = {name: vars(self)[name] for name in ("model", "method", "_view_key")}
+        return kept | {"_clock": self._clock.item(), "_shown": dict(self._shown)}
+
+    def __setstate__(self, kept: dict[str, Any]) -> None:
+        vars(self).update(kept, _packed=Packed(kept["model"]), _clock=new_clock(0))
+        for name, value in zip(self._clock.dtype.names, kept["_clock"], strict=True):
+            self._clock[name] = value
+        self._walk = WALKERS[self.method](self._packed)
+        self._shown = self._frames(self.sweeps, kept["_shown"])
+        self._start_sweep_afresh()
+
     def __repr__(self) -> str:
         return f"<Chain: {self.method}, {self.sweeps:,} sweeps on {self.model.n:,} nodes>"

@@ -1,6 +1,8 @@
 """One contract for all eight chains."""
 
+import copy
 import math
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -100,6 +102,14 @@ def test_one_seed_gives_one_path_however_it_is_split_or_watched(method):
     blind.advance(30)
     assert same(blind.state(), path[-1])
     assert not same(ic.Chain(TORUS, method, rng=2).states(30), path)
+
+
+def test_a_copy_and_a_pickle_carry_on_along_the_same_path(method):
+    chain = ic.Chain(TORUS, method, rng=1)
+    chain.advance(3)
+    twins = copy.copy(chain), pickle.loads(pickle.dumps(chain))
+    path = chain.states(5)
+    assert all(same(twin.states(5), path) for twin in twins)
 
 
 def test_an_interrupted_chain_shows_a_whole_sweep_and_carries_on(method, monkeypatch):
