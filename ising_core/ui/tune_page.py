@@ -113,9 +113,13 @@ def _run(session: Session, view: str, asked: Asked) -> None:
             sentence.markdown("Measuring. A cross marks a point that is unreliable.")
             _draw(board, charts_of(result, asked.quantities))
 
+    if not work.finished:
+        draw_news()  # the browser loads its charts while the first point runs
     with footer:
         with_progress("tune", asked.study, work.carry_on, "Measuring…", on_wait=draw_news)
-        if (result := work.so_far()) is None:
+        if (result := work.so_far()) is None or table_of(result).empty:
+            sentence.empty()
+            board.empty()
             _offer_torus()
             return
         charts = charts_of(result, asked.quantities, work.exact)
@@ -163,7 +167,7 @@ def _draw(board: Any, charts: list[Chart], on_pick: Callable[[str], None] | None
         }
         if on_pick and can_pick:
             options |= {"key": f"tune chart {k}", "on_select": partial(attempt, on_pick, f"tune chart {k}")}
-        if data.empty:
+        if data.empty and on_pick:
             columns[k % across].container(height=height).caption(
                 f"{options['alt']}: not defined for this model."
             )

@@ -43,7 +43,8 @@ class Work:
             self._busy.release()
 
     def so_far(self) -> Result | None:
-        if self.result is not None or not self.rows:
+        """The result, or the rows that have arrived. Curves have axes even before the first."""
+        if self.result is not None or not (self.rows or self.study.name == "curves"):
             return self.result
         rows = [row for _, row in sorted(self.rows.copy().items())]
         return self.study.so_far(rows, race.COLUMNS if self.study.name == "race" else tasks.COLUMNS)

@@ -34,10 +34,12 @@ def test_curves_can_be_taken_away_and_a_point_opens_on_the_main_page(page):
 
 
 def test_points_fill_in_and_cancel_keeps_them(page):
-    page.goto("/Tune?lattice=square&size=24&periodic=true")
-    enter(page, "Sweeps", "60000")
+    page.goto("/Tune?lattice=square&size=3")
+    expect(page.get_by_text("Grey curves are exact.")).to_be_visible()
+    enter(page, "Sweeps", "500000")
     button(page, "Cancel").wait_for()
     expect(page.get_by_text("Measuring. A cross")).to_be_visible()
+    dots(page).first.wait_for(state="attached")
     button(page, "Cancel").click()
     expect(button(page, "Start again")).to_be_visible()
     assert 0 < len(pd.read_csv(download(page, "CSV"))) < 21
