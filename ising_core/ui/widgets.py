@@ -28,7 +28,7 @@ def bound(
 ) -> None:
     """A widget that always shows ``value``, and hands a new one to ``apply``."""
     state = st.session_state
-    key = state.get(f"key of {label}", "")
+    key = state.get(f"key of {label}", label)
     if key not in state or state[key] != value:
         # A new widget, because a request already on its way would bring the old value back as a change.
         key = state[f"key of {label}"] = f"{label} {uuid.uuid4().hex}"
