@@ -41,5 +41,5 @@ def _dimod() -> Any:
     try:
         import dimod
     except ImportError:
-        raise IsingError("This needs dimod: pip install 'ising-worlds[dimod]'.") from None
+        raise IsingError("This needs dimod: pip install dimod.") from None
     return dimod
