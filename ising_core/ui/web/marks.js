@@ -28,9 +28,9 @@ function line(context, [x0, y0, x1, y1]) {
 
 export const labelOf = (scene, node) => scene.labels?.[scene.first + node] ?? String(scene.first + node);
 
-export function paintSigns(context, view, inks, { spins, marks }, radius) {
-  const { scene, x, y, ratio } = view, { ink, paper } = inks.named;
-  Object.assign(context, { strokeStyle: ink, lineWidth: view.size(0.05, 1, 2) });
+export function paintSigns(context, view, inks, { spins }, radius) {
+  const { scene, x, y, ratio } = view;
+  Object.assign(context, { strokeStyle: inks.named.ink, lineWidth: view.size(0.05, 1, 2) });
   for (const s of view.strokes) {
     if (!bit(scene.locked, s) || view.spacing < 24 * ratio) continue;
     const [x0, y0, x1, y1] = endsOf(view, s), unit = view.size(0.12, 3, 8) / Math.hypot(x1 - x0, y1 - y0);
@@ -52,7 +52,10 @@ export function paintSigns(context, view, inks, { spins, marks }, radius) {
     context.fillRect(left - reach, top, 2 * reach + thick, thick);
     if (up) context.fillRect(left, top - reach, thick, 2 * reach + thick);
   }
+}
 
+export function paintLabels(context, view, inks, { marks }, radius) {
+  const { scene, x, y, ratio } = view, { ink, paper } = inks.named;
   const roomy = view.cssWidth >= 180 && (view.spacing >= (scene.labels ? 56 : 44) * ratio || view.nodes.length <= 12);
   const written = new Set(marks.flatMap((mark) => (mark.texts.length ? mark.nodes.map(([node]) => node) : [])));
   for (const i of roomy ? view.nodes : []) {

@@ -1,6 +1,6 @@
 // Paints one panel: the bare graph, then bonds, subgraph and nodes, then the marks.
 
-import { paintGlows, paintMarks, paintSigns } from "./marks.js";
+import { paintGlows, paintLabels, paintMarks, paintSigns } from "./marks.js";
 import { bit, PathPen, PixelPen } from "./pens.js";
 
 export class Painter {
@@ -33,6 +33,7 @@ export class Painter {
     this.pen.end();
     if (!view.crowded) paintSigns(context, view, inks, panel, tiled ? view.spacing * 0.42 : radius);
     paintMarks(context, view, inks, view.crowded || solid ? panel.marks : panel.marks.filter((mark) => !lies(mark)), radius);
+    if (!view.crowded) paintLabels(context, view, inks, panel, radius);
   }
 
   radius(panel) {
