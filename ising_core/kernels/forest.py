@@ -8,6 +8,7 @@ that join two clusters are the *bridges*. The hanging edges and the bridges toge
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ising_core.kernels.compiling import helper, kernel
 from ising_core.kernels.flags import BLOCK, Bytes, Numbers, block_bits, copy, lowest_bit
@@ -41,15 +42,22 @@ def grow(layout: Layout, bonds: Bytes, forest: Forest) -> int:
     above = forest.above
     _hang(layout, bonds, above)
     copy(above[: len(forest.parent)], forest.parent)
-    find_roots(above, above)
-    return _join(layout.ends, above, forest.bridges[: _list_crossings(layout, bonds, forest)])
+    _flatten(above)
+    return _join(layout.pairs, above, forest.bridges[: _list_crossings(layout, bonds, forest)])
 
 
 @kernel
 def find_roots(above: Numbers, roots: Numbers) -> None:
+    """Each node's cluster, named by its lowest node."""
+    _flatten(above)
+    copy(above, roots)
+
+
+@helper
+def _flatten(above: Numbers) -> None:
     """Follow each node up to the end. Lower nodes come first, so one pass does it."""
-    for node in range(len(roots)):
-        roots[node] = above[node] = above[above[node]]
+    for node in range(len(above)):
+        above[node] = above[above[node]]
 
 
 @helper
@@ -110,16 +118,21 @@ def _append(slots: Numbers, count: np.int64, block: int, bits: int) -> np.int64:
 
 
 @helper
-def _join(ends: Numbers, above: Numbers, crossings: Numbers) -> int:
+def _join(pairs: NDArray[np.int64], above: Numbers, crossings: Numbers) -> int:
     """Unite the basins at each crossing, and keep in the list those that were apart."""
     if not len(crossings):
         return 0
     count, coming = 0, crossings[0]
-    next_one, next_other = above[ends[coming, 0]], above[ends[coming, 1]]
+    next_one, next_other = above[np.uint32(pairs[coming])], above[np.uint32(pairs[coming] >> 32)]
     for i in range(len(crossings)):
         # The next pair is fetched ahead of this one's stores, behind which a processor may make it wait.
-        slot, one, other, coming = coming, next_one, next_other, crossings[min(i + 1, len(crossings) - 1)]
-        next_one, next_other = above[ends[coming, 0]], above[ends[coming, 1]]
+        slot, one, other, coming = (
+            coming,
+            next_one,
+            next_other,
+            crossings[np.uint64(min(i + 1, len(crossings) - 1))],
+        )
+        next_one, next_other = above[np.uint32(pairs[coming])], above[np.uint32(pairs[coming] >> 32)]
         root, rival = above[above[one]], above[above[other]]
         while (above[root] != root) | (above[rival] != rival):  # one seldom-taken loop serves both
             above[root], above[rival] = above[above[root]], above[above[rival]]
