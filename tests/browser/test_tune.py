@@ -53,6 +53,23 @@ def test_a_weighted_network_is_followed_to_where_it_orders(page):
     expect(page).to_have_url(re.compile(r"/\?.*beta=0\.09"))
 
 
+def test_the_other_views_answer_and_a_cell_of_the_map_opens(page):
+    page.goto("/Tune?lattice=chain&size=3")
+    for view, answer in (("Solve for a target", "is 0.6 at β"), ("Correlations", "agree at 2 of 2")):
+        open_view(page, view)
+        expect(page.get_by_text(answer)).to_be_visible()
+    open_view(page, "Race the chains")
+    enter(page, "Seconds", "0.002")
+    expect(page.get_by_text("Loop–cluster is the paper’s chain.")).to_be_visible()
+    open_view(page, "β × field")
+    enter(page, "Columns", "2")
+    expect(page.get_by_text("Click a cell to open it.")).to_be_visible()
+    cells = page.get_by_test_id("stVegaLiteChart").first.locator(".mark-rect.role-mark path")
+    expect(cells).to_have_count(18)
+    cells.first.click()
+    expect(page).to_have_url(re.compile(r"/\?.*beta=0\.2&field=-1&"))
+
+
 def test_a_bad_value_is_named_and_a_long_study_waits(page):
     page.goto("/Tune?lattice=square&size=600")
     expect(button(page, "Start")).to_be_visible()

@@ -58,8 +58,11 @@ def on_dask(graphs: Mapping[int, Graph], tasks: Sequence[Task], report: Report, 
         try:
             for future in as_completed(futures, loop=client.loop):
                 yield futures[future], future.result()
-        except (KilledWorker, OSError, CancelledError) as error:
-            raise IsingError(f"The Dask cluster failed: {error!r}. Check it, and run this again.") from None
+        except (KilledWorker, OSError, CancelledError, ImportError) as error:
+            raise IsingError(
+                f"The Dask cluster failed: {error!r}. Check that it is up, and that its scheduler and "
+                "workers all have Ising Worlds. Then run this again."
+            ) from None
 
 
 def _same(graph: Graph) -> Graph:
