@@ -59,7 +59,7 @@ JOBS: dict[str, Job] = {
     "`sweep`, one point of 1,000 sweeps": lambda _, model: ic.sweep(
         model.graph, betas=[model.beta], fields=[FIELD], sweeps=1000, workers=1, rng=0
     ),
-    "`ising sample`, 100 draws": command("sample", "-o", "{folder}/draws.csv"),
+    "`ising sample`, 100 draws": command("sample", "-n", "100", "-o", "{folder}/draws.csv"),
     "`ising check` on those": command("check", "{folder}/draws.csv"),
     "`ising render`": command("render", "-o", "{folder}/frame.png"),
     "`ising partition`, ±0.5": command("partition", "--error", "0.5"),

@@ -1,7 +1,6 @@
 """The ``ising`` command. Its modules import the heavy libraries only when they run."""
 
 import importlib
-import importlib.util
 from typing import Any
 
 import click
@@ -15,7 +14,7 @@ class _BadInput(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if importlib.util.find_spec(f"{__name__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None

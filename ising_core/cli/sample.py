@@ -22,7 +22,7 @@ BURN_IN = 1000
 @click.command()
 @model_options
 @click.option(
-    "--count", "-n", type=click.IntRange(min=1), default=100, show_default=True, help="How many draws."
+    "--count", "-n", type=click.IntRange(min=1), default=1000, show_default=True, help="How many draws."
 )
 @click.option("--world", default="spins", metavar="WORLD", help="What a CSV holds: spins, bonds or subgraph.")
 @click.option(

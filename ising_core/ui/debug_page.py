@@ -25,6 +25,7 @@ from ising_core.ui.server import REDUCTION
 from ising_core.ui.session import Session
 from ising_core.ui.shell import open_page
 from ising_core.ui.text import plain, show_problem
+from ising_core.ui.views import choose_view
 from ising_core.worlds import WORLDS
 
 VIEWS = {
@@ -44,14 +45,9 @@ _BARE: dict[str, Any] = {"persist_state": "session", "label_visibility": "collap
 
 def show() -> None:
     session = open_page("debug")
-    st.session_state.setdefault("debug_view", "reduction" if os.environ.get(REDUCTION) else "planted")
     row = st.container(horizontal=True, vertical_alignment="center")
-    view = row.segmented_control(
-        "What to check", VIEWS, format_func=VIEWS.__getitem__, key="debug_view", required=True, **_BARE
-    )
-    {"planted": _planted, "hidden": _hidden, "samples": _samples, "reduction": _reduction}[str(view)](
-        session, row
-    )
+    view = choose_view(row, "debug_view", VIEWS, "reduction" if os.environ.get(REDUCTION) else None)
+    {"planted": _planted, "hidden": _hidden, "samples": _samples, "reduction": _reduction}[view](session, row)
 
 
 def _planted(session: Session, row: DeltaGenerator) -> None:

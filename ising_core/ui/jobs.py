@@ -26,7 +26,7 @@ class Job(Generic[Result]):
         self.share = 0.0
         self.cancelled = False
         self.abandoned = False
-        self.started = self._watched = time.monotonic()
+        self._watched = time.monotonic()
         self._done = threading.Event()
         self._error: Exception | None = None
         threading.Thread(target=self._run, args=(work,), daemon=True).start()

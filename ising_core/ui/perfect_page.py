@@ -17,6 +17,7 @@ from ising_core.ui.jobs import Report, with_progress
 from ising_core.ui.player import picture, player
 from ising_core.ui.session import Session
 from ising_core.ui.shell import open_page
+from ising_core.ui.views import choose_view
 from ising_core.ui.widgets import attempt, offer
 
 VIEWS = {"coupling": "Watch one draw", "histogram": "Is it exact?", "time": "Time to meet"}
@@ -32,11 +33,7 @@ UNEVEN_TRIANGLE = Model(
 def show() -> None:
     session = open_page("perfect")
     row = st.container(horizontal=True, vertical_alignment="center")
-    st.session_state.setdefault("perfect_view", "coupling")
-    view = row.segmented_control(
-        "View", list(VIEWS), format_func=VIEWS.__getitem__, key="perfect_view", required=True,
-        label_visibility="collapsed", persist_state="session",
-    )  # fmt: skip
+    view = choose_view(row, "perfect_view", VIEWS)
     if view != "time":
         seed = session.setup.seed
         row.button("Next seed", on_click=attempt, args=(session.restart,), kwargs={"seed": seed + 1})

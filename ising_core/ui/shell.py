@@ -6,10 +6,8 @@ from ising_core.formats.links import address, read_query
 from ising_core.ui.components import read_web
 from ising_core.ui.leaving import forget_on_leaving
 from ising_core.ui.pages import PAGES
-from ising_core.ui.pages import go_to as go_to
 from ising_core.ui.session import Session, current, showable
 from ising_core.ui.sidebar import sidebar
-from ising_core.ui.site import SITE
 from ising_core.ui.text import show_problem
 from ising_core.ui.tour_bar import arrive, tour_bar
 
@@ -63,5 +61,4 @@ def _navigation(name: str, *, wide_sidebar: bool) -> None:
         )
     with st.container(key="navigation", horizontal=True, gap=None):
         for other, page in PAGES.items():
-            if (SITE / page.script).exists():
-                st.container(key=f"to-{other}", width="content").page_link(page.script, label=page.title)
+            st.container(key=f"to-{other}", width="content").page_link(page.script, label=page.title)
