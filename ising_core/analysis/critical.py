@@ -25,8 +25,10 @@ _WIDENINGS = 4
 
 
 def default_sizes(name: str) -> tuple[int, ...]:
-    """Sizes that place the critical point of a lattice to a part in a thousand within seconds."""
-    return (6, 9, 14, 20) if name == "cubic" else (8, 16, 32, 64)
+    """Sizes that place the critical point of a lattice to a part in a thousand in under a minute."""
+    if name == "cubic":
+        return 6, 9, 14, 20
+    return (6, 12, 24, 48) if name in ("honeycomb", "kagome") else (8, 16, 32, 64)  # by the sites in a cell
 
 
 def critical_point(lattice: str | Recipe, sizes: ArrayLike | None = None, **settings: Any) -> Finding:

@@ -102,7 +102,7 @@ def charts_of(
     if is_map(table):
         return [
             map_chart(table[table["size"] == size], name)
-            for size in values_along(table, "size") or [None]  # no row may have arrived yet
+            for size in values_along(table, "size") or [0]  # no row may have arrived yet
             for name in names
         ]
     along = next((name for name in AXES if len(values_along(table, name)) > 1), "beta")
