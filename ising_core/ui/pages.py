@@ -36,5 +36,6 @@ def select_view(name: str, view: str) -> None:
     if view:
         page = importlib.import_module(f"ising_core.ui.{name}_page")
         if view in getattr(page, "FAULTS", ()):
-            st.session_state["debug_fault"], view = view, "planted"
+            st.session_state.update(debug_fault=view, debug_own=True)  # planted in the viewer's model
+            view = "planted"
         st.session_state[f"{name}_view"] = require_choice(view, getattr(page, "VIEWS", ()), "view")
