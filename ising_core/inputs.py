@@ -78,6 +78,11 @@ def require_rng(rng: Seed) -> np.random.Generator:
         raise IsingError(f"The seed must be a whole number from 0 up, or a Generator, not {rng!r}.") from None
 
 
+def part(progress: Progress, index: float, parts: float, size: float = 1) -> Callable[[float], object]:
+    """The progress callback for ``size`` of the work's ``parts``, from the one at ``index``."""
+    return lambda share: progress and progress((index + share * size) / parts)
+
+
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """The same array, read-only, so that what was derived from it stays true."""
     array.flags.writeable = False

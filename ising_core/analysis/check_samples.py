@@ -17,12 +17,12 @@ from ising_core.analysis.checking.comparing import (
     worth,
 )
 from ising_core.analysis.checking.habits import period_of, same_side
-from ising_core.analysis.checking.references import part, reference_for
+from ising_core.analysis.checking.references import reference_for
 from ising_core.analysis.checking.rules import broken_rule, first_illegal_row
 from ising_core.analysis.checking.statistics import Rows
 from ising_core.analysis.errors import DRIFTING
 from ising_core.exact.enumeration import count_flips
-from ising_core.inputs import IsingError, Progress, Seed, require_rng
+from ising_core.inputs import IsingError, Progress, Seed, part, require_rng
 from ising_core.model import Model
 from ising_core.sampling.reductions import bonds_to_spins
 from ising_core.worlds import NO_SUBGRAPH
@@ -135,7 +135,7 @@ def judge_states(
 def _test_law(report: SampleReport, rows: Rows, rng: np.random.Generator, progress: Progress) -> SampleReport:
     found = estimates(rows)
     wanted = max(int(4 * worth(found, len(rows))), 2000)
-    reference, against = reference_for(rows.model, rows.world, wanted, rng, part(progress, 0, 0.6))
+    reference, against = reference_for(rows.model, rows.world, wanted, rng, part(progress, 0, 5, 3))
     kept, untested = rows, 0.0
     if reference:
         kept, reference, untested = same_side(rows, reference)
@@ -165,7 +165,7 @@ def _test_law(report: SampleReport, rows: Rows, rng: np.random.Generator, progre
                 "and too cold for a reference to test the rest. Check the program on a smaller graph."
             )
             return replace(report, message=message)
-    cause = Suspects(rows, slowest, int(rng.integers(2**62)), part(progress, 0.6, 1)).likeliest()
+    cause = Suspects(rows, slowest, int(rng.integers(2**62)), part(progress, 3, 5, 2)).likeliest()
     if not cause and local and local.chance > 0.05 and local.gaps.errors[0]:  # or no neighbour pulls at all
         cause = UNSETTLED
     return replace(report, verdict="fail", message=f"The law is wrong: {report.findings[0]}.", cause=cause)

@@ -9,8 +9,7 @@ from scipy.sparse import csgraph, csr_array
 
 from ising_core.analysis.errors import SIGMAS, Estimate, estimate
 from ising_core.analysis.sweeps.tasks import burn_in_for, sampler_for
-from ising_core.analysis.sweeps.twins import part
-from ising_core.inputs import Floats, Indices, IsingError, Progress, Seed, require_count, require_rng
+from ising_core.inputs import Floats, Indices, IsingError, Progress, Seed, part, require_count, require_rng
 from ising_core.model import Model, require_model
 from ising_core.sampling.clusters import cluster_labels
 from ising_core.sampling.reductions import spins_to_bonds

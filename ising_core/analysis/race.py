@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ising_core.analysis.errors import FROZEN, autocorrelation, estimate
 from ising_core.analysis.sweeps.sources import as_source, as_values, graphs_by_size
 from ising_core.analysis.sweeps.tasks import Row, sampler_for
-from ising_core.analysis.sweeps.twins import Tick, part
+from ising_core.analysis.sweeps.twins import Tick
 from ising_core.graphs.graph import Graph
 from ising_core.inputs import (
     Floats,
@@ -22,6 +22,7 @@ from ising_core.inputs import (
     Progress,
     Seed,
     Spins,
+    part,
     require_choice,
     require_number,
     require_rng,

@@ -13,11 +13,10 @@ from ising_core.analysis.check_reduction import ReductionReport, check_reduction
 from ising_core.analysis.check_samples import SampleReport
 from ising_core.analysis.checking.loading import USUAL_WORLDS, load_reduction, named_worlds, split_name
 from ising_core.analysis.checking.planted import DRAWS, FAULTS, SHOWCASE, Fault
-from ising_core.analysis.checking.references import part
 from ising_core.analysis.checking.runs import Reduction
 from ising_core.files import read_file
 from ising_core.formats.checking import case_json, check_samples
-from ising_core.inputs import IsingError, Progress
+from ising_core.inputs import IsingError, Progress, part
 from ising_core.model import Model
 from ising_core.ui.debug_reports import show_reduction, show_samples
 from ising_core.ui.jobs import remember, with_progress
@@ -111,8 +110,8 @@ def _planted_samples(
 ) -> SampleReport | None:
     def work(progress: Progress) -> SampleReport:
         count = DRAWS if model is SHOWCASE else 2000
-        states = fault.samples(model, count, rng=seed, progress=part(progress, 0, 0.4))
-        return check_samples(model, states, world=fault.target, rng=seed, progress=part(progress, 0.4, 1))
+        states = fault.samples(model, count, rng=seed, progress=part(progress, 0, 2))
+        return check_samples(model, states, world=fault.target, rng=seed, progress=part(progress, 1, 2))
 
     if report := with_progress(
         "debug planted", (fault, model, seed), work, "Running the program, and checking it…"

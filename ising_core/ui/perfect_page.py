@@ -11,6 +11,7 @@ from ising_core.figures.palette import COLOURS
 from ising_core.formats.setup import DEFAULT_RECIPE
 from ising_core.graphs.graph import Graph
 from ising_core.graphs.recipes import largest_beta
+from ising_core.inputs import part
 from ising_core.model import Model
 from ising_core.sampling.coupling import trace_from_the_past
 from ising_core.ui.jobs import Report, with_progress
@@ -99,9 +100,7 @@ def _time_to_meet(session: Session) -> None:
     def measure(progress: Report) -> list[Estimate]:
         def point(k: int) -> Estimate:
             model = Model(graph, betas[k], field=field)
-            return time_to_meet(
-                model, rng=(seed, k), progress=lambda share: progress((k + share) / len(betas))
-            )
+            return time_to_meet(model, rng=(seed, k), progress=part(progress, k, len(betas)))
 
         return [point(k) for k in range(len(betas))]
 

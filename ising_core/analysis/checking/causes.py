@@ -11,10 +11,10 @@ from scipy.optimize import brentq
 
 from ising_core.analysis.checking.comparing import Comparison
 from ising_core.analysis.checking.habits import same_side
-from ising_core.analysis.checking.references import part, rough_states
+from ising_core.analysis.checking.references import rough_states
 from ising_core.analysis.checking.statistics import Rows, edge_mean, is_ghost_edge, scores, seams
 from ising_core.graphs.lattices import lattice
-from ising_core.inputs import Flags, IsingError, Progress
+from ising_core.inputs import Flags, IsingError, Progress, part
 from ising_core.model import Model
 
 FITS = 0.005  # the least chance, against another model, at which the samples are said to fit it
@@ -128,7 +128,7 @@ class Suspects:
     def _rows(self, other: Model) -> Rows:
         self._tried += 1
         done, wanted = self._tried / (self._tried + 10), int(4 * len(self.samples) / self.slowest)
-        states = rough_states(other, self.world, wanted, self.seed, part(self._progress, done, done))
+        states = rough_states(other, self.world, wanted, self.seed, part(self._progress, done, 1, 0))
         return Rows(self.model, self.world, *states)
 
     def _chance(self, other: Model) -> float:

@@ -13,7 +13,7 @@ from ising_core.exact.elimination import can_eliminate
 from ising_core.exact.enumeration import can_enumerate, enumerate_law
 from ising_core.exact.marginals import exact_spins
 from ising_core.exact.observables import exact_values
-from ising_core.inputs import Progress
+from ising_core.inputs import Progress, part
 from ising_core.model import Model
 from ising_core.sampling.chain import Chain
 from ising_core.sampling.draws import sample
@@ -25,11 +25,6 @@ PERFECT_CELLS = 2**23  # draws × (nodes + edges), for coupling from the past
 CHAIN_CELLS = 2**25
 BURN_IN = 100
 _CHAINS = 4
-
-
-def part(progress: Progress, start: float, stop: float) -> Progress:
-    """The callback for a stretch of the work."""
-    return (lambda share: progress(start + share * (stop - start))) if progress else None
 
 
 def reference_for(
@@ -51,8 +46,8 @@ def reference_for(
         ), f"{count:,} perfect draws"
     count = affordable(model, 4 * wanted, CHAIN_CELLS)
     if not model.frustrated:  # every state of a chain that starts perfect has the exact law too
-        chain = Chain(model, start="perfect", rng=rng, progress=part(progress, 0, 0.5))
-        states = chain_states(chain, world, count, part(progress, 0.5, 1))
+        chain = Chain(model, start="perfect", rng=rng, progress=part(progress, 0, 2))
+        states = chain_states(chain, world, count, part(progress, 1, 2))
         return Rows(
             model, world, states, None, exact_main(model, world)
         ), f"{count:,} states of a chain from a perfect draw"
@@ -80,7 +75,7 @@ def chain_states(chain: Chain, world: str, count: int, progress: Progress) -> ND
     step = rows_at_once(chain.model)
     return np.vstack(
         [
-            getattr(chain.states(min(step, count - row), part(progress, row / count, row / count)), world)
+            getattr(chain.states(min(step, count - row), part(progress, row, count, 0)), world)
             for row in range(0, count, step)
         ]
     )
@@ -102,7 +97,7 @@ def _frustrated_states(
     """Chains from random starts, one after another, so that any disagreement looks like slow mixing."""
     runs = []
     for k in range(_CHAINS):
-        chain, told = Chain(model, "heat-bath", rng=rng), part(progress, k / _CHAINS, (k + 1) / _CHAINS)
-        chain.advance(max(count // _CHAINS, 5 * BURN_IN), part(told, 0, 0.2))
-        runs.append(chain_states(chain, world, count // _CHAINS, part(told, 0.2, 1)))
+        chain, told = Chain(model, "heat-bath", rng=rng), part(progress, k, _CHAINS)
+        chain.advance(max(count // _CHAINS, 5 * BURN_IN), part(told, 0, 5))
+        runs.append(chain_states(chain, world, count // _CHAINS, part(told, 1, 5, 4)))
     return np.vstack(runs)

@@ -10,8 +10,9 @@ import numpy as np
 from ising_core.analysis.errors import AT_ODDS, DRIFTING, Estimate
 from ising_core.analysis.sweeps.quantities import QUANTITIES, first_problem, summarise
 from ising_core.analysis.sweeps.tempering import Ladders, require_room, rungs
-from ising_core.analysis.sweeps.twins import Record, Tick, Twins, is_staggered, joined, part
+from ising_core.analysis.sweeps.twins import Record, Tick, Twins, is_staggered, joined
 from ising_core.graphs.graph import Graph
+from ising_core.inputs import part
 from ising_core.model import Model
 
 Row: TypeAlias = dict[str, Any]

@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from ising_core.analysis.sweeps.ranges import ordering_beta
-from ising_core.analysis.sweeps.twins import Record, Tick, can_turn_over, joined, part
+from ising_core.analysis.sweeps.twins import Record, Tick, can_turn_over, joined
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import Floats, IsingError, Spins
+from ising_core.inputs import Floats, IsingError, Spins, part
 from ising_core.kernels.clock import new_clock
 from ising_core.kernels.coins import word
 from ising_core.kernels.tempering import trade, turn_over

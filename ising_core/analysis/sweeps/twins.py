@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ising_core.inputs import Floats, Spins
+from ising_core.inputs import Floats, Spins, part
 from ising_core.model import Model
 from ising_core.sampling.chain import Chain
 
@@ -58,11 +58,6 @@ class Twins:
         """So many states, one a sweep, with the shape (twin, model, count, node)."""
         stacks = [chain.states(count, part(tick, k, 2)).spins for k, chain in enumerate(self._chains)]
         return np.stack(stacks)[:, None]
-
-
-def part(tick: Tick, index: float, parts: float, size: float = 1) -> Tick:
-    """The callback for one of several parts of the work."""
-    return lambda share: tick((index + share * size) / parts)
 
 
 def joined(records: list[Record]) -> Record:
