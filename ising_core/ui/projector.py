@@ -75,7 +75,8 @@ class Projector:
         if scene is not self.scene:
             self.scene, self.scene_id = scene, uuid.uuid4().hex
         known = ask.get("scene") == self.scene_id
-        return {"frames": frames, "scene": None if known else description | {"id": self.scene_id}}
+        described = None if known else description | {"id": self.scene_id}
+        return {"frames": frames, "sceneId": self.scene_id, "scene": described}
 
 
 def _batch(reel: Reel, steps: range, layer: int, progress: Report) -> Batch:

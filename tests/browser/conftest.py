@@ -19,9 +19,9 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture
-def page(browser, server):
-    """A 1280×720 page on the app's address. A traceback or an outside request fails the test."""
+@pytest.fixture(scope="session")
+def context(browser, server):
+    """Shared, so that Streamlit's JavaScript is compiled once. Each page is still a viewer of its own."""
     context = browser.new_context(
         base_url=server,
         viewport={"width": 1280, "height": 720},
@@ -29,11 +29,17 @@ def page(browser, server):
         permissions=["clipboard-read", "clipboard-write"],
     )
     context.set_default_timeout(60_000)
+    return context
+
+
+@pytest.fixture
+def page(context):
+    """A 1280×720 page on the app's address. A traceback or an outside request fails the test."""
     page, faults = context.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
     local = ("http://127.0.0.1:", "data:", "blob:")
-    context.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
     yield page
     faults += page.get_by_test_id("stException").all_inner_texts()
-    context.close()
+    page.close()
     assert not faults

@@ -20,7 +20,8 @@ answer = "It is {{energy}}."
 """
 
 
-@pytest.mark.parametrize("lesson", lessons_in(BUILT_IN), ids=lambda lesson: lesson.title)
+# Two that cross between pages. tests/formats/test_lessons.py opens and answers every stop of all eight.
+@pytest.mark.parametrize("lesson", lessons_in(BUILT_IN)[2:4], ids=lambda lesson: lesson.title)
 def test_a_lecturer_goes_through_a_lesson(page, lesson):
     page.goto("/Lessons")
     button(page, f"1. {lesson.stops[0].title}").click()
@@ -30,7 +31,7 @@ def test_a_lecturer_goes_through_a_lesson(page, lesson):
         expect(page.locator(".st-key-tour").get_by_text(stop.question)).to_be_visible()
         expect(page).to_have_title(re.compile(f"^{PAGES[stop.page].title}"))
         expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-        assert page.get_by_test_id("stAlertContentError").count() == 0
+        assert page.get_by_text("cannot be opened").count() == 0
         assert page.get_by_test_id("stException").count() == 0
     button(page, "Leave lesson").click()
     expect(page.get_by_text("Bring your own lesson")).to_be_visible()

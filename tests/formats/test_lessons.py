@@ -1,4 +1,5 @@
 import re
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 import ising_core as ic
 from ising_core.analysis.facts import Facts
 from ising_core.formats.lessons import BUILT_IN, lessons_in, read_lesson
+from ising_core.ui.pages import select_view
 from tests.known import SQUARE_TORUS
 
 STOPS = [stop for lesson in lessons_in(BUILT_IN) for stop in lesson.stops]
@@ -23,6 +25,9 @@ answer = "It is {energy}, and {this text} stays."
 @pytest.mark.parametrize("stop", STOPS, ids=lambda stop: stop.title)
 def test_every_stop_has_two_sentences_and_a_computed_answer(stop):
     assert len(re.findall(r"\.( |$)", stop.look)) == 2
+    with mock.patch("streamlit.session_state", {}) as chosen:
+        select_view(stop.page, stop.view)
+    assert bool(chosen) == bool(stop.view)
     answer = stop.computed_answer()
     assert answer != stop.answer
     assert not re.search("[{}]|unreliable", answer)

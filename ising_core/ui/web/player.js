@@ -48,7 +48,8 @@ class Player {
     if (!this.running) this.start();
     if (reply.reel.id !== this.reel?.id) this.load(reply.reel);
     if (reply.scene && reply.scene.id !== this.scene?.id) this.scene = reply.scene;
-    for (const frame of reply.frames) this.frames.set(frame.step, frame);
+    // A player that was just made may be sent frames for a scene that it never got. It asks again.
+    if (reply.sceneId === this.scene?.id) for (const frame of reply.frames) this.frames.set(frame.step, frame);
     this.changing &&= !this.channel.idle;
     this.broken = reply.broken;
     this.showBusy(reply.busy);
@@ -75,7 +76,8 @@ class Player {
   }
 
   load(reel) {
-    Object.assign(this, { reel, target: reel.at, furthest: reel.at, reported: reel.at, fresh: true });
+    const owed = reel.carriedOn && reel.first === this.step ? Math.max(0, this.target - this.step) : 0; // Step, pressed meanwhile
+    Object.assign(this, { reel, target: reel.at + owed, furthest: reel.at, reported: reel.at, fresh: true });
     this.frames.clear();
     this.traces.restart(reel.first, reel.carriedOn);
     if (reel.speed !== this.reelSpeed) this.setSpeed((this.reelSpeed = reel.speed));
