@@ -20,7 +20,7 @@ import ising_core as ic
 from benchmarks.timing import print_table, verdict
 from tests.browser.driving import serving
 
-VIEWERS, SPEED, AHEAD = 30, 20, 80
+VIEWERS, SPEED, AHEAD = 30, 20, 81
 LEAVE_SECONDS = 100  # a little more than the server keeps a dropped connection's session
 
 

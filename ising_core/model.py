@@ -127,9 +127,10 @@ class Model:
 
     def energy(self, spins: Spins) -> Floats:
         """``−Σ J_e x_i x_j / n`` over the graph's finite edges, for one state or a stack."""
-        first, second = self.graph.edges.T
-        weights = np.where(np.isinf(self.graph.weights), 0, self.graph.weights)
-        return np.einsum("...e,e", spins.take(first, -1) * spins.take(second, -1), weights) / -self.n
+        ends, weights = spins.take(self.graph.edges, -1), self.graph.weights
+        if self.has_locks:
+            weights = np.where(np.isinf(weights), 0, weights)
+        return np.einsum("...e,e", ends[..., 0] * ends[..., 1], weights) / -self.n
 
     def node_name(self, node: int | np.integer) -> str:
         """A node's label as text."""

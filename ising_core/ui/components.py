@@ -1,6 +1,5 @@
 """Our JavaScript components, and the Python end of their channel (web/channel.js)."""
 
-import base64
 import json
 import re
 from collections.abc import Callable
@@ -19,20 +18,25 @@ def read_web(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
 
 
-@cache
-def _script(name: str) -> str:
-    """A module with its imports inlined, because inline JavaScript has no address to import relative to."""
+def _script(name: str, included: set[str]) -> str:
+    """A module with each import replaced by its source, because inline JavaScript cannot import by path.
 
-    def inline(found: re.Match[str]) -> str:
-        return f'from "data:text/javascript;base64,{base64.b64encode(_script(found[1]).encode()).decode()}"'
-
-    return re.sub(r'from "\./(\w+\.js)"', inline, read_web(name))
+    The modules then share one scope, so their top-level names must differ.
+    """
+    if name in included:
+        return ""
+    included.add(name)
+    return re.sub(
+        r'import \{.*\} from "\./(\w+\.js)";', lambda found: _script(found[1], included), read_web(name)
+    )
 
 
 @cache
 def _component(name: str) -> Any:
     css = read_web("controls.css") + read_web(f"{name}.css")
-    return st.components.v2.component(name, html=read_web(f"{name}.html"), css=css, js=_script(f"{name}.js"))
+    return st.components.v2.component(
+        name, html=read_web(f"{name}.html"), css=css, js=_script(f"{name}.js", set())
+    )
 
 
 class Channel:
@@ -53,16 +57,19 @@ class Channel:
     def pack(self, reply: dict[str, Any]) -> bytes:
         """A reply as one value: the header's length, a JSON header, and the arrays that it points to."""
         arrays: list[bytes] = []
+        placed: dict[int, dict[str, Any]] = {}
         size = 0
 
         def place(array: np.ndarray) -> dict[str, Any]:
             nonlocal size
+            if id(array) in placed:
+                return placed[id(array)]
             bits = array.dtype == bool
             flat = np.packbits(array, bitorder="little") if bits else array.ravel()
             pointer = {"$array": "bits" if bits else flat.dtype.name, "at": size, "length": len(flat)}
             arrays.extend((flat.tobytes(), bytes(-flat.nbytes % 8)))
             size += flat.nbytes + len(arrays[-1])
-            return pointer
+            return placed.setdefault(id(array), pointer)
 
         header = json.dumps(reply | {"ack": self.ask.get("id")}, default=place, allow_nan=False).encode()
         header += b" " * (-len(header) % 8)

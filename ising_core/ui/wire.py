@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ising_core.figures import palette
-from ising_core.figures.frames import Frame, Mark, Panel
+from ising_core.figures.frames import LONE, Frame, Mark, Panel
 from ising_core.figures.scene import GHOST_TICK, Scene
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import Flags
+from ising_core.inputs import Flags, Indices
 from ising_core.model import Model
 
 
@@ -18,7 +18,7 @@ def scene_message(scene: Scene, graph: Graph) -> dict[str, Any]:
     return {name: getattr(scene, name) for name in shared} | {
         "first": scene.nodes.start,
         "count": len(scene.nodes),
-        "sliced": graph.layers > 1,
+        "total": graph.n,
         "regular": graph.lattice is not None,
         "tick": GHOST_TICK,
         "palette": {"colours": palette.COLOURS, "clusters": palette.CLUSTERS, "themes": palette.THEMES},
@@ -41,7 +41,7 @@ def frame_message(scene: Scene, frame: Frame, step: int) -> dict[str, Any]:
             spins = scene.on_nodes(panel.spins)
             message["spins"] = {"up": spins > 0, "undecided": None if spins.all() else spins == 0}
         if panel.clusters is not None:
-            message["clusters"] = scene.on_nodes(panel.clusters)
+            message["packedClusters"] = _packed(scene.on_nodes(panel.clusters), model.graph)
         for name, chosen in (("bonds", panel.bonds), ("subgraph", panel.subgraph)):
             if chosen is not None:
                 message[name] = edge_set(chosen)
@@ -54,6 +54,20 @@ def frame_message(scene: Scene, frame: Frame, step: int) -> dict[str, Any]:
         "arrow": frame.arrow,
         "traces": {name: float(value) for name, value in frame.traces.items() if math.isfinite(value)},
         "aside": frame.aside,
+    }
+
+
+def _packed(ranks: Indices, graph: Graph) -> dict[str, Any]:
+    """Clusters in a fifth of the bytes: most nodes are alone, or share the rank to their left or above them."""
+    row = graph.lattice.shape[-1] * len(graph.lattice.cell.sites) if graph.lattice else 1
+    left, above = np.zeros((2, len(ranks)), bool)
+    left[1:], above[row:] = ranks[1:] == ranks[:-1], ranks[row:] == ranks[:-row]
+    copied, listed = left | above, ranks != LONE
+    return {
+        "row": row,
+        "copied": copied,
+        "which": left | (listed & ~copied),
+        "listed": ranks.compress(listed & ~copied),
     }
 
 

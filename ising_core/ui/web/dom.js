@@ -16,6 +16,8 @@ export function isDark(element) {
   return red + green + blue > 384; // light text
 }
 
+export const bit = (bits, i) => (bits[i >> 3] >> (i & 7)) & 1;
+
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export function distanceToSegment(x, y, x0, y0, x1, y1) {

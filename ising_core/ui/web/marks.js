@@ -1,6 +1,7 @@
 // What is drawn one at a time: signs, labels, locks and pins, and a panel's marks.
 
-import { bit, drawTick } from "./pens.js";
+import { bit } from "./dom.js";
+import { drawTick } from "./pens.js";
 
 function write(context, text, x, y, size, fill, halo) {
   context.font = `600 ${size}px "Source Sans", sans-serif`;

@@ -1,7 +1,8 @@
 // Paints one panel: the bare graph, then bonds, subgraph and nodes, then the marks.
 
+import { bit } from "./dom.js";
 import { paintGlows, paintLabels, paintMarks, paintSigns } from "./marks.js";
-import { bit, PathPen, PixelPen } from "./pens.js";
+import { PathPen, PixelPen } from "./pens.js";
 
 export class Painter {
   constructor(view) {
@@ -9,6 +10,7 @@ export class Painter {
     this.pens = { path: new PathPen(), pixel: new PixelPen() };
     this.nodeInk = new Uint8Array(view.scene.count);
     this.tickInk = new Uint8Array(view.scene.count);
+    this.drawn = new Int32Array(view.scene.strokes.length / 2 + 1);
     this.strokeInk = new Uint8Array(view.scene.strokes.length / 2);
   }
 
@@ -45,7 +47,7 @@ export class Painter {
 
   paintBareGraph(context, panel) {
     const { view, inks } = this;
-    this.pen.strokes(this.strokeInk.fill(panel.bonds ? inks.grid : inks.faint), view.size(0.04, 1, 2));
+    this.pen.strokes(view.strokes, this.strokeInk.fill(panel.bonds ? inks.grid : inks.faint), view.size(0.04, 1, 2));
     paintGlows(context, view, inks, panel.marks.filter(lies));
   }
 
@@ -65,13 +67,14 @@ export class Painter {
 
   // With no ink given, each stroke takes its node's.
   paintEdgeSet({ strokes: chosen, ticks }, ink, tickInk, width) {
-    const { strokeInk, nodeInk, lit, inks: { dim }, view: { strokes, scene: { strokes: ends } } } = this;
-    for (let k = 0; k < strokes.length; k++) {
-      const s = strokes[k];
-      strokeInk[s] = bit(chosen, s) * (ink ?? nodeInk[ends[2 * s]]);
-      if (lit && strokeInk[s] && !lit[ends[2 * s]]) strokeInk[s] += dim;
+    const { drawn, strokeInk, nodeInk, lit, inks: { dim }, view: { strokes, scene: { strokes: ends } } } = this;
+    let count = 0;
+    for (let k = 0; k < strokes.length; k++) count += bit(chosen, (drawn[count] = strokes[k])); // no branch to mispredict
+    for (let k = 0; k < count; k++) {
+      const s = drawn[k];
+      strokeInk[s] = (ink ?? nodeInk[ends[2 * s]]) + (lit && !lit[ends[2 * s]] ? dim : 0);
     }
-    this.pen.strokes(strokeInk, width);
+    this.pen.strokes(drawn.subarray(0, count), strokeInk, width);
     if (!ticks) return;
     for (let i = 0; i < this.tickInk.length; i++) this.tickInk[i] = bit(ticks, i) * tickInk;
     this.pen.ticks(this.fade(this.tickInk), Math.min(width, this.view.size(0.1, 0.3, 4)));
@@ -89,11 +92,10 @@ export class Painter {
   // The largest cluster keeps the first colour to itself.
   colourClusters(ranks) {
     const { nodeInk, inks: { lone, faint, ghost, firstCluster, clusterCount } } = this;
-    const first = [this.view.dense ? faint : lone, ghost, firstCluster];
-    for (let i = 0; i < nodeInk.length; i++) {
-      const rank = ranks[i];
-      nodeInk[i] = rank < 3 ? first[rank] : firstCluster + 1 + ((rank - 3) % (clusterCount - 1));
-    }
+    const byRank = (this.byRank ??= Uint8Array.from({ length: this.view.scene.total / 2 + 3 }, (_, rank) =>
+      firstCluster + 1 + ((rank - 3) % (clusterCount - 1))));
+    byRank.set([this.view.dense ? faint : lone, ghost, firstCluster]);
+    for (let i = 0; i < nodeInk.length; i++) nodeInk[i] = byRank[ranks[i]];
   }
 
   fade(ink) {

@@ -1,7 +1,7 @@
 // Two ways to put many nodes and strokes on a canvas. Each takes an ink for every item: an index into
 // the colour table, or 0 to leave the item out.
 
-export const bit = (bits, i) => (bits[i >> 3] >> (i & 7)) & 1;
+import { bit } from "./dom.js";
 
 // Smooth paths, for a few thousand items.
 export class PathPen {
@@ -44,8 +44,8 @@ export class PathPen {
     });
   }
 
-  strokes(ink, width) {
-    const { context, view: { x, y, strokes, scene } } = this;
+  strokes(strokes, ink, width) {
+    const { context, view: { x, y, scene } } = this;
     context.lineWidth = width;
     this.eachInk(strokes, ink, (group) => {
       for (const s of group) {
@@ -106,20 +106,25 @@ export class PixelPen {
   }
 
   squares(ink, side) {
-    const { pixels, inks: { rgba }, view: { x, y, nodes, width, height } } = this, half = side >> 1;
+    const { pixels, inks: { rgba }, view: { x, y, nodes, width, height, pixelOf } } = this, half = side >> 1;
+    if (side === 1) {
+      // A point beyond the canvas has the pixel -1, and a typed array ignores what is written there.
+      for (let k = 0; k < nodes.length; k++) pixels[pixelOf[nodes[k]]] = rgba[ink[nodes[k]]];
+      return;
+    }
     for (let k = 0; k < nodes.length; k++) {
       const i = nodes[k];
-      if (ink[i]) square(pixels, width, height, Math.floor(x[i]) - half, Math.floor(y[i]) - half, side, rgba[ink[i]]);
+      square(pixels, width, height, Math.floor(x[i]) - half, Math.floor(y[i]) - half, side, rgba[ink[i]]);
     }
   }
 
-  strokes(ink, lineWidth) {
-    const { x, y, strokes, scene: { strokes: ends } } = this.view, side = Math.max(1, Math.round(lineWidth));
+  strokes(strokes, ink, lineWidth) {
+    const { pixels, inks: { rgba }, view: { x, y, pixelOf, spacing, scene: { strokes: ends, regular } } } = this;
+    const side = Math.max(1, Math.round(lineWidth)), allEnds = regular && spacing <= 1;
     for (let k = 0; k < strokes.length; k++) {
-      const s = strokes[k];
-      if (!ink[s]) continue;
-      const a = ends[2 * s], b = ends[2 * s + 1];
-      this.line(x[a], y[a], x[b] - x[a], y[b] - y[a], side, this.inks.rgba[ink[s]]);
+      const s = strokes[k], a = ends[2 * s], b = ends[2 * s + 1];
+      if (allEnds) pixels[pixelOf[a]] = pixels[pixelOf[b]] = rgba[ink[s]];
+      else this.line(x[a], y[a], x[b] - x[a], y[b] - y[a], side, rgba[ink[s]]);
     }
   }
 

@@ -9,7 +9,6 @@ import { Traces } from "./traces.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 30, 60];
 const SECONDS_AHEAD = 4;
-const MOST_AHEAD = 80; // frames
 
 class Player {
   constructor(root) {
@@ -130,7 +129,7 @@ class Player {
       this.stage.followTheme();
     }
     this.followPresenter();
-    this.stage.paint();
+    this.stage.paint(this.playing && this.speed > 20);
     // Work on frames that nobody is waiting for yet does not cover the picture.
     const waiting = this.busy && !this.frames.has(this.target + this.playing);
     if (this.parts.busy.hidden === waiting) this.parts.busy.hidden = !waiting;
@@ -172,7 +171,7 @@ class Player {
   request() {
     const { channel, reel, target } = this;
     if (!channel.idle) return channel.retry();
-    const ahead = Math.min(this.playing ? Math.ceil(SECONDS_AHEAD * this.speed) + 1 : 2, MOST_AHEAD, reel.window);
+    const ahead = Math.min(this.playing ? Math.ceil(SECONDS_AHEAD * this.speed) + 1 : 2, reel.window);
     const end = Math.min(target + ahead, reel.last ?? Infinity);
     let from = target;
     while (from <= end && this.frames.has(from)) from++;

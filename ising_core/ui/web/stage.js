@@ -1,5 +1,6 @@
 // The row of panels, with the zoom, pan and hover that they share.
 
+import { unpackClusters } from "./clusters.js";
 import { isDark, partsOf, setText } from "./dom.js";
 import { inksOf } from "./inks.js";
 import { labelOf } from "./marks.js";
@@ -35,7 +36,8 @@ export class Stage {
   }
 
   show(frame) {
-    this.frame = frame;
+    const unpacked = (panel) => ({ ...panel, clusters: panel.packedClusters && unpackClusters(panel.packedClusters, this.view.scene.count) });
+    this.frame = { panels: frame.panels.map(unpacked) };
     if (this.panels.length !== frame.panels.length) this.build(frame.panels.length);
     frame.panels.forEach(({ title, note }, k) => {
       const panel = this.panels[k];
@@ -69,10 +71,11 @@ export class Stage {
     Object.assign(this, { width: canvas?.clientWidth, height: canvas?.clientHeight, dirty: true });
   }
 
-  paint() {
-    if (!this.dirty || !this.frame || !this.width) return;
+  // A hurried picture, in fast play, may be less smooth.
+  paint(hurried) {
+    if ((!this.dirty && hurried === this.view?.hurried) || !this.frame || !this.width) return;
     this.dirty = false;
-    this.view.layOut(this.width, this.height);
+    this.view.layOut(this.width, this.height, hurried);
     const lit = this.light();
     this.panels.forEach(({ canvas }, k) => this.painter.paint(canvas, this.frame.panels[k], this.inks, lit));
     this.root.classList.toggle("zoomed", this.view.zoom > 1);
@@ -89,7 +92,7 @@ export class Stage {
     let size = 0;
     if (rank) for (let i = 0; i < lit.length; i++) size += lit[i] = +(ranks[i] === rank);
     lit[pointed] = 1;
-    const where = `${size.toLocaleString("en")} ${scene.sliced ? "in this slice" : size === 1 ? "node" : "nodes"}`;
+    const where = `${size.toLocaleString("en")} ${scene.count < scene.total ? "in this slice" : size === 1 ? "node" : "nodes"}`;
     setText(tip, `${name}: ${rank === 0 ? "a cluster of its own" : rank === 1 ? `the ghost’s cluster, ${where}` : `a cluster of ${where}`}`);
     return lit;
   }

@@ -3,6 +3,7 @@
 import { clamp, distanceToSegment } from "./dom.js";
 
 const MOST_SHAPES = 3600; // with more nodes and strokes in sight, write pixels instead of paths
+const MOST_SHAPES_HURRIED = 1500;
 const LARGEST_SPACING = 110; // CSS pixels between neighbours
 
 export class View {
@@ -19,6 +20,7 @@ export class View {
     this.box = { x: (left + right) / 2, y: (bottom + top) / 2, width: right - left, height: top - bottom };
     this.x = new Float32Array(points.length / 2);
     this.y = new Float32Array(points.length / 2);
+    this.pixelOf = new Int32Array(points.length / 2);
     this.nodeBuffer = new Int32Array(scene.count);
     this.strokeBuffer = new Int32Array(scene.strokes.length / 2);
     this.reset();
@@ -47,16 +49,16 @@ export class View {
   }
 
   // Brings everything below up to date for a panel of this size in CSS pixels.
-  layOut(width, height) {
-    if (!this.stale && width === this.cssWidth && height === this.cssHeight) return;
-    Object.assign(this, { stale: false, cssWidth: width, cssHeight: height });
+  layOut(width, height, hurried) {
+    if (!this.stale && width === this.cssWidth && height === this.cssHeight && hurried === this.hurried) return;
+    Object.assign(this, { stale: false, cssWidth: width, cssHeight: height, hurried });
     // A few large nodes need a margin of so many pixels, and many small ones or stubs half a spacing.
     const { count, points } = this.scene, stubs = points.length > 2 * count ? 1 : 0;
     const fill = (room, extent) => (count > 64 || width < 180 ? (room - 8) / (extent + 1) : (room - Math.min(stubs ? 20 : 76, room / 3.5)) / (extent + stubs));
     this.fit = Math.min(fill(width, this.box.width), fill(height, this.box.height), LARGEST_SPACING * 2);
     const scale = this.fit * this.zoom;
     this.cull(width / scale / 2 + 1, height / scale / 2 + 1);
-    this.crowded = this.nodes.length + this.strokes.length > MOST_SHAPES;
+    this.crowded = this.nodes.length + this.strokes.length > (hurried ? MOST_SHAPES_HURRIED : MOST_SHAPES);
     this.dense = this.crowded && (this.scene.regular ? scale < 6 : this.strokes.length > 200000);
 
     // A whole number of pixels a node keeps a lattice free of moiré; the browser scales the canvas down.
@@ -70,11 +72,12 @@ export class View {
   }
 
   project() {
-    const { x, y, spacing, scene: { points } } = this;
+    const { x, y, pixelOf, width, height, spacing, scene: { points } } = this;
     const left = Math.round(this.width / 2 - this.centre.x * spacing), top = Math.round(this.height / 2 + this.centre.y * spacing);
     for (let i = 0; i < x.length; i++) {
       x[i] = left + points[2 * i] * spacing;
       y[i] = top - points[2 * i + 1] * spacing;
+      pixelOf[i] = x[i] >= 0 && x[i] < width && y[i] >= 0 && y[i] < height ? Math.floor(y[i]) * width + Math.floor(x[i]) : -1;
     }
   }
 
