@@ -9,6 +9,8 @@ import { Traces } from "./traces.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 30, 60];
 const SECONDS_AHEAD = 4;
+const FIRST_AHEAD = 24; // frames
+const WORDS_MS = 150; // how often words and traces change in fast play
 
 class Player {
   constructor(root) {
@@ -37,6 +39,10 @@ class Player {
 
   get live() {
     return Boolean(this.dials.values);
+  }
+
+  get hurried() {
+    return this.playing && this.speed > 20;
   }
 
   get moves() {
@@ -129,32 +135,41 @@ class Player {
       this.stage.followTheme();
     }
     this.followPresenter();
-    this.stage.paint(this.playing && this.speed > 20);
+    this.stage.paint(this.hurried);
     // Work on frames that nobody is waiting for yet does not cover the picture.
     const waiting = this.busy && !this.frames.has(this.target + this.playing);
     if (this.parts.busy.hidden === waiting) this.parts.busy.hidden = !waiting;
-    if (!this.playing || !(now < this.tracesDue)) {
-      this.tracesDue = now + 80;
-      this.traces.paint();
+    if (this.unsaid && (!this.hurried || !(now < this.wordsDue))) {
+      this.wordsDue = now + WORDS_MS;
+      this.describe();
     }
     this.request();
   }
 
   show(step) {
-    const { parts, reel } = this, frame = this.frames.get(step);
+    const { reel } = this, frame = this.frames.get(step);
     if (this.stage.view?.scene !== this.scene) this.stage.setScene(this.scene);
-    Object.assign(this, { step, fresh: false, furthest: Math.max(this.furthest, step) });
+    if (this.fresh) this.wordsDue = 0;
+    Object.assign(this, { step, unsaid: frame, fresh: false, furthest: Math.max(this.furthest, step) });
     this.stage.show(frame);
     this.traces.show(step, frame.traces);
+    if (step === reel.last) this.play(false);
+    for (const old of this.frames.keys()) if (Math.abs(old - step) > reel.window) this.frames.delete(old);
+    this.root.dataset.frame = step;
+  }
+
+  // Changing text costs the browser more than painting the panels does.
+  describe() {
+    const { parts, reel, step, unsaid: frame } = this;
+    this.unsaid = null;
+    this.stage.describe(frame);
+    this.traces.paint();
     setText(parts.caption, frame.caption);
     setText(parts.counter, `Step ${step.toLocaleString("en")}${reel.last === null ? "" : ` of ${reel.last.toLocaleString("en")}`}`);
     if (frame.aside !== this.aside) this.showAside(frame.aside);
     Object.assign(parts.scrubber, { min: this.earliest, max: reel.last ?? this.furthest, value: step });
     parts.back.ariaDisabled = step === this.earliest;
     parts.step.ariaDisabled = step === reel.last;
-    if (step === reel.last) this.play(false);
-    for (const old of this.frames.keys()) if (Math.abs(old - step) > reel.window) this.frames.delete(old);
-    this.root.dataset.frame = step;
   }
 
   showAside(html) {
@@ -171,7 +186,9 @@ class Player {
   request() {
     const { channel, reel, target } = this;
     if (!channel.idle) return channel.retry();
-    const ahead = Math.min(this.playing ? Math.ceil(SECONDS_AHEAD * this.speed) + 1 : 2, reel.window);
+    // One change is often followed by another, so the buffer grows only as the chain plays on.
+    const wanted = Math.min(Math.ceil(SECONDS_AHEAD * this.speed) + 1, FIRST_AHEAD + this.furthest - reel.at);
+    const ahead = Math.min(this.playing ? wanted : 2, reel.window);
     const end = Math.min(target + ahead, reel.last ?? Infinity);
     let from = target;
     while (from <= end && this.frames.has(from)) from++;

@@ -39,6 +39,10 @@ export class Stage {
     const unpacked = (panel) => ({ ...panel, clusters: panel.packedClusters && unpackClusters(panel.packedClusters, this.view.scene.count) });
     this.frame = { panels: frame.panels.map(unpacked) };
     if (this.panels.length !== frame.panels.length) this.build(frame.panels.length);
+    this.dirty = true;
+  }
+
+  describe(frame) {
     frame.panels.forEach(({ title, note }, k) => {
       const panel = this.panels[k];
       setText(panel.title, title);
@@ -50,7 +54,6 @@ export class Stage {
     arrow.className = !frame.arrow ? "" : to > from ? "rightwards" : to < from ? "leftwards" : "itself";
     arrow.style.left = `${(Math.min(from, to) + (from === to ? 0.42 : 0.5)) * share}%`;
     arrow.style.width = `${(Math.abs(to - from) || 0.16) * share}%`;
-    this.dirty = true;
   }
 
   build(count) {

@@ -24,12 +24,10 @@ export class Traces {
     for (const record of [this.values, this.changes]) {
       if (record.size > 4 * SPAN) for (const old of record.keys()) if (Math.abs(old - step) > 2 * SPAN) record.delete(old);
     }
-    Object.assign(this, { step, dirty: true });
+    this.step = step;
   }
 
   paint() {
-    if (!this.dirty) return;
-    this.dirty = false;
     const { step } = this, traces = this.values.get(step) ?? {}, names = Object.keys(traces);
     if (String(names) !== String([...this.cells.keys()])) this.build(names);
     const steps = [...this.values.keys()].filter((old) => old <= step && old > step - SPAN).sort((a, b) => a - b);
