@@ -12,9 +12,7 @@ from ising_core.graphs import named
 from ising_core.graphs.lattices import CELLS
 from ising_core.graphs.recipes import COUPLINGS, Recipe
 from ising_core.ui.drawing import is_editable, on_board
-from ising_core.ui.editor import editor
 from ising_core.ui.session import Session
-from ising_core.ui.upload import upload
 from ising_core.ui.widgets import attempt, bound
 
 KINDS = {"lattice": "Lattice", "named": "Named graph", "draw": "Draw your own", "file": "Your own file"}
@@ -34,8 +32,12 @@ def sidebar(session: Session, *, with_dials: bool) -> None:
     source, graph = session.movie.setup.source, session.graph
     with st.container():
         if session.kind == "draw":
+            from ising_core.ui.editor import editor  # these two need pandas, which is slow to import
+
             editor(session)
         elif session.kind == "file":
+            from ising_core.ui.upload import upload
+
             upload(session)
         elif isinstance(source, Recipe):
             _recipe_controls(session, source)

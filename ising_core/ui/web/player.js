@@ -185,9 +185,10 @@ class Player {
 
   request() {
     const { channel, reel, target } = this;
-    if (!channel.idle) return channel.retry();
+    // A message need not wait for a request that only asked for frames.
+    if (!channel.idle && (this.changing || !channel.outbox.length)) return channel.retry();
     // One change is often followed by another, so the buffer grows only as the chain plays on.
-    const wanted = Math.min(Math.ceil(SECONDS_AHEAD * this.speed) + 1, FIRST_AHEAD + this.furthest - reel.at);
+    const wanted = Math.min(Math.ceil(SECONDS_AHEAD * this.speed) + 1, FIRST_AHEAD + Math.floor((this.furthest - reel.at) ** 2 / 40));
     const ahead = Math.min(this.playing ? wanted : 2, reel.window);
     const end = Math.min(target + ahead, reel.last ?? Infinity);
     let from = target;
