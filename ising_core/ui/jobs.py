@@ -93,7 +93,7 @@ def with_progress(
         job = Job(work)
         st.session_state[slot] = identity, job
     place = st.empty()
-    if not job.cancelled and not job.wait(0.4):
+    if not job.cancelled and not job.wait(0.1 if on_wait else 0.4):
         row = place.container(horizontal=True, vertical_alignment="bottom")
         bar = row.empty()
         row.button("Cancel", key=f"cancel {key}", on_click=job.cancel)
@@ -101,7 +101,7 @@ def with_progress(
             bar.progress(job.share, label)
             if on_wait:
                 on_wait()
-            if job.wait(0.25):
+            if job.wait(0.2):
                 break
         place.empty()
     if job.cancelled:

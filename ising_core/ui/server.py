@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 
 from streamlit.web import cli
 
@@ -29,13 +28,4 @@ def serve(
     if no_browser:
         options.append("--server.headless=true")
     sys.setswitchinterval(0.001)  # so that one viewer's Python loop does not hold up the others
-    threading.Thread(target=_warm_up, daemon=True).start()
     cli.main(["run", str(SITE / "app.py"), *options], prog_name="streamlit")
-
-
-def _warm_up() -> None:
-    """Load or compile what the first picture needs, while the browser starts."""
-    from ising_core.figures.movie import Movie
-    from ising_core.formats.setup import Setup
-
-    Movie(Setup()).frame(0)

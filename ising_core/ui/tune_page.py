@@ -155,6 +155,8 @@ def _sentence(work: Work, result: Result, charts: list[Chart], look_for: str) ->
 
 
 def _draw(board: Any, charts: list[Chart], on_pick: Callable[[str], None] | None = None) -> None:
+    if not charts:  # some views have none before their first point
+        return
     across = 2 if len(charts) == 4 else min(len(charts), 3)
     height = HEIGHT if len(charts) <= across else HEIGHT // 2 - 8
     columns = board.container().columns(across)

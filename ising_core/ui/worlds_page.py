@@ -1,6 +1,9 @@
 """The main page: the three worlds of one chain, with β and the field at hand."""
 
+import importlib
 import math
+import threading
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -48,6 +51,7 @@ def _player() -> None:
             reply = projector.reply()
     if any(frame["step"] > movie.first for frame in reply["frames"]):
         _compiled.add(movie.method)
+        _preload()
     if reply.get("busy"):
         reply["busy"] = reply["busy"] | {
             "text": _busy_text(session, reply["busy"]["share"]),
@@ -64,6 +68,13 @@ def _player() -> None:
         KEY, reply, lambda message: _obey(session, message), reserve=300, on_step=on_step, notice=movie.notice
     )
     write_address(session)
+
+
+@cache
+def _preload() -> None:
+    """Once the first picture is up, import what is slow to import, so that no other page waits for it."""
+    slow = ("pandas", "arviz_stats.base", "ising_core.ui.tune_page")
+    threading.Thread(target=lambda: list(map(importlib.import_module, slow)), daemon=True).start()
 
 
 def _obey(session: Session, message: dict[str, Any]) -> None:

@@ -14,7 +14,6 @@ def options_of(*arguments):
     with (
         mock.patch.object(server.cli, "main") as streamlit,
         mock.patch("sys.setswitchinterval"),
-        mock.patch.object(server, "_warm_up"),
     ):
         assert CliRunner().invoke(main, arguments).exit_code == 0
     return streamlit.call_args.args[0][2:]
