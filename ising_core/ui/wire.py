@@ -58,7 +58,7 @@ def frame_message(scene: Scene, frame: Frame, step: int) -> dict[str, Any]:
 
 
 def _packed(ranks: Indices, graph: Graph) -> dict[str, Any]:
-    """Clusters in a fifth of the bytes: most nodes are alone, or share the rank to their left or above them."""
+    """Clusters in a fifth of the bytes: most nodes are alone, or like the one to the left or above."""
     row = graph.lattice.shape[-1] * len(graph.lattice.cell.sites) if graph.lattice else 1
     left, above = np.zeros((2, len(ranks)), bool)
     left[1:], above[row:] = ranks[1:] == ranks[:-1], ranks[row:] == ranks[:-row]

@@ -4,6 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import ising_core as ic
+from ising_core.figures.frames import cluster_ranks
 from tests.browser.driving import button, choose, enter, expect_step, panel, pixels, serving, step_on_screen
 
 TITLES = ("Spins", "Random cluster", "Even subgraph")
@@ -52,6 +53,8 @@ def test_the_panels_show_the_chain_that_python_gives(page):
         return red > blue;
     })""")
     assert np.array_equal(warm, state.spins > 0)
+    ranks = page.evaluate("[...[...isingWidgets.values()][0].stage.frame.panels[1].clusters]")
+    assert np.array_equal(ranks, cluster_ranks(model, state.bonds)[0])
 
 
 def test_play_step_back_and_the_keys(page):
