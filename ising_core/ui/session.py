@@ -78,17 +78,16 @@ class Session:
 
     def change(self, **settings: Any) -> None:
         """Change the model or the method. The chain carries on from the spins on screen, matched by label."""
-        old, state = self.setup, self.movie.seen(self.step)
+        old, spins = self.setup, self._spins()
         self.speed = replace(old, speed=settings.pop("speed", old.speed)).speed
         if all(getattr(old, name) == value for name, value in settings.items()):
             return
-        if state is None:
+        if spins is None:
             self.restart(**settings)
             return
         new = replace(self.setup, **settings)
-        self._run(
-            replace(new, start=_matched(state, new.graph, old.seed), first_step=self.step), carried_on=True
-        )
+        start = _matched(spins, self.graph, new.graph, old.seed)
+        self._run(replace(new, start=start, first_step=self.step), carried_on=True)
 
     def cancel(self) -> None:
         """Give up on a start or a step that is slow to come, for what was on screen before."""
@@ -97,6 +96,13 @@ class Session:
             self._before, self.carried_on = None, False
         else:
             self.restart(start="hot")
+
+    def _spins(self) -> Spins | None:
+        """The spins on screen, or those that are on their way there after a change."""
+        movie = self.movie
+        if state := movie.seen(self.step):
+            return state.spins
+        return movie.start if self.step == movie.first and not isinstance(movie.start, str) else None
 
     def _restarted(self, **settings: Any) -> Setup:
         start = self.movie.setup.start
@@ -139,16 +145,15 @@ def showable(setup: Setup) -> Setup:
     return setup.checked()
 
 
-def _matched(state: State, graph: Graph, seed: int) -> Spins:
-    """The state's spins on another graph. A node that is new takes a random spin."""
-    old = state.model.graph
-    if old.nodes == graph.nodes:
-        return state.spins
-    spins = np.random.default_rng(seed).choice(np.array([-1, 1], np.int8), graph.n)
-    for i, label in enumerate(graph.nodes):
+def _matched(spins: Spins, old: Graph, new: Graph, seed: int) -> Spins:
+    """One graph's spins on another. A node that is new takes a random spin."""
+    if old.nodes == new.nodes:
+        return spins
+    matched = np.random.default_rng(seed).choice(np.array([-1, 1], np.int8), new.n)
+    for i, label in enumerate(new.nodes):
         if label in old.index:
-            spins[i] = state.spins[old.index[label]]
-    return spins
+            matched[i] = spins[old.index[label]]
+    return matched
 
 
 def current() -> Session:

@@ -37,18 +37,18 @@ def show() -> None:
 @st.fragment
 def _player() -> None:
     session, projector = up_to_date(), projector_of(KEY)
-    with projector.lock:
-        movie = session.movie
-        projector.load(movie, session.layer, session.step)
-        reply = projector.reply()
-    session.settle()
+
+    def answer() -> dict[str, Any]:
+        with projector.lock:
+            projector.load(session.movie, session.layer, session.step)
+            return projector.reply()
+
+    reply = answer()
     if problem := reply.get("broken"):  # such as a perfect draw of a frustrated model
         session.cancel()
-        projector.problem = problem
-        with projector.lock:
-            movie = session.movie
-            projector.load(movie, session.layer, session.step)
-            reply = projector.reply()
+        projector.problem, reply = problem, answer()
+    movie = session.movie
+    session.settle()
     if any(frame["step"] > movie.first for frame in reply["frames"]):
         _compiled.add(movie.method)
         _preload()

@@ -21,6 +21,15 @@ def test_a_change_carries_on_from_the_spins_on_screen_matched_by_label():
     assert "perfect" not in session.movie.frame(5).caption
 
 
+def test_changes_with_no_picture_between_them_keep_the_spins():
+    session = Session(Setup(step=6))
+    before = session.state().spins
+    session.change(beta=0.2)
+    session.change(field=0.1)
+    assert session.step == 6
+    assert np.array_equal(session.state().spins, before)
+
+
 @pytest.mark.parametrize("settings", [{"beta": np.inf}, {"source": Recipe("square", 4000)}])
 def test_a_refused_change_leaves_all_as_it_was(settings):
     session = Session(Setup(Recipe("triangular", 3, couplings="antiferro")))
