@@ -17,7 +17,7 @@ CLEAN = "name,p\n007,0.5\nNA,-1.25\n"
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace(",", "\t").encode("utf-16"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         io.StringIO(CLEAN),
         "sep=;\nname;p\n007;0,5\nNA;−1,25\n",
         "name p\n007   0,5 # a remark\n NA -1,25",
@@ -52,7 +52,7 @@ def test_rows_keep_their_lines_and_what_is_left_out_is_named():
         ("a,p\né,1\n".encode("cp1252"), "Line 2 .* encoding"),
         (b"", "empty"),
         (b"\1\2\3\4\0\5\6", "binary"),
-        (gzip.compress(CLEAN.encode())[:-9], "gzip"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "gzip"),
         ("no-such-file.csv", "Cannot open"),
         (7, "Expected a path"),
     ],
@@ -83,7 +83,7 @@ def test_the_limits_hold_for_unpacked_size_too(monkeypatch):
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("xl/workbook.xml", large)
     ragged = b"1,2\n" * 100 + b"1," * 100
-    for data in (large, gzip.compress(large), archive.getvalue(), large[:4000], ragged):
+    for data in (large, gzip.compress(large, mtime=0), archive.getvalue(), large[:4000], ragged):
         with pytest.raises(IsingError, match="limit"):
             read_table(data)
 
