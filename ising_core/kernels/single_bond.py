@@ -15,6 +15,7 @@ from ising_core.kernels.flags import BLOCK, Bytes, Numbers, block_bits, lowest_b
 from ising_core.kernels.layout import Adjacency, Layout
 
 CLOSED, BOTH, UPPER = 0, 1, 2  # so that the array of a single state holds plain flags
+HUB = 32  # times the mean degree
 
 
 class BondRules(NamedTuple):
@@ -121,6 +122,10 @@ def _search(clock: Clock, rules: BondRules, bonds: Bytes, slot: int, passable: i
                 count,
                 work,
             )
+        is_hub = np.int64(start[node + 1] - start[node]) * len(side) > HUB * len(slots)
+        if is_hub and _two_steps_from(rules, bonds, passable, node, 3 - mine):
+            met = 3 - mine
+            break
         taken += 1
         work += start[node + 1] - start[node]
         for entry in range(start[node], start[node + 1]):
@@ -139,3 +144,19 @@ def _search(clock: Clock, rules: BondRules, bonds: Bytes, slot: int, passable: i
         side[node] = 0
     clock.budget -= work + far_work
     return met & (3 - mine) != 0, seen
+
+
+@helper
+def _two_steps_from(rules: BondRules, bonds: Bytes, passable: int, hub: int, rival: int) -> bool:
+    """Whether a neighbour of few edges joins a hub to the rival's side.
+
+    Two hubs, such as a star's centre and the ghost, share so many that this ends long before the hub's list.
+    """
+    start, neighbour, slots = rules.adjacency
+    for entry in range(start[hub], start[hub + 1]):
+        other = neighbour[entry]
+        if bonds[slots[entry]] & passable and start[other + 1] - start[other] <= 8:
+            for onward in range(start[other], start[other + 1]):
+                if bonds[slots[onward]] & passable and rules.side[neighbour[onward]] == rival:
+                    return True
+    return False

@@ -96,3 +96,11 @@ def test_the_time_to_meet_is_that_of_the_past():
     once = np.array([len(trace_from_the_past(UNEVEN, rng=seed).attempts) == 1 for seed in range(1000)])
     assert 0.1 < (sweeps == 1).mean() < 0.9
     assert agrees(once, (sweeps == 1).mean())
+
+
+def test_a_star_in_a_field_has_the_exact_means():
+    """Its centre and the ghost are hubs, between which the search takes a short cut."""
+    model = ic.Model(ic.Graph(201, [(0, leaf) for leaf in range(1, 201)]), beta=0.1, field=0.05)
+    opened, exact = ic.sample(model, 20_000, rng=0).bonds.sum(axis=1), ic.exact_means(model).bonds.sum()
+    error = opened.std() / len(opened) ** 0.5
+    assert abs(opened.mean() - exact) < 5 * error < 0.01 * exact
