@@ -63,4 +63,11 @@ def wolff_nodes(frames: Frames) -> float:
         int(sizes[roots[-1]]),
         bonds[packed.layout.slots[len(packed.model.graph.edges) :]].sum(),
     )
-    return (int(sizes @ sizes) - pinned**2 + pinned**2 / max(int(ghost_bonds), 1)) / packed.model.n
+    graph = packed.model.graph
+    grown = (int(sizes @ sizes) - pinned**2 + pinned**2 / max(int(ghost_bonds), 1)) / graph.n
+    if not pinned or not len(graph.edges):
+        return grown
+    # A hub on the way to the ghost costs all of its edges, however few nodes have joined by then.
+    degrees = np.bincount(graph.edges.ravel(), minlength=graph.n)
+    hub = degrees[roots[:-1] == roots[-1]].max() / degrees.mean()
+    return max(grown, float(hub) * pinned / graph.n)
