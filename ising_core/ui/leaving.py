@@ -11,7 +11,7 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
-def _wait_for_return(session_id: str | None) -> None:
+def _wait_for_return(session_id: str) -> None:
     with suppress(RuntimeError):  # only a dropped connection releases it on the server's loop
         # Just before Streamlit gives the session up for lost, after which it can no longer be closed.
         seconds = st.get_option("server.disconnectedSessionTTL") - 2
@@ -32,7 +32,7 @@ def _give_back() -> None:
 
 
 @st.cache_resource(scope="session", on_release=_wait_for_return, show_spinner=False)
-def forget_on_leaving() -> str | None:
+def forget_on_leaving() -> str:
     """Streamlit releases this when the viewer's connection drops."""
     context = get_script_run_ctx()
-    return context.session_id if context else None
+    return context.session_id if context else ""
