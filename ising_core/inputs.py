@@ -83,6 +83,11 @@ def part(progress: Progress, index: float, parts: float, size: float = 1) -> Cal
     return lambda share: progress and progress((index + share * size) / parts)
 
 
+def counted(count: int | np.integer, noun: str) -> str:
+    """A count with its noun, such as "1 edge" or "1,024 edges"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """The same array, read-only, so that what was derived from it stays true."""
     array.flags.writeable = False

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ising_core.exact.enumeration import enumerate_law
-from ising_core.figures.frames import TITLES, Frame, Panel, bonds_panel, counted, three_worlds
+from ising_core.figures.frames import TITLES, Frame, Panel, bonds_panel, three_worlds
 from ising_core.figures.palette import CLUSTERS
 from ising_core.figures.reels import Reel
-from ising_core.inputs import Flags, Floats, Indices, Progress, require_rng
+from ising_core.inputs import Flags, Floats, Indices, Progress, counted, require_rng
 from ising_core.model import Model
 from ising_core.sampling.coupling import Trace, forward_draws
 from ising_core.sampling.draws import sample

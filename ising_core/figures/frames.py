@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ising_core.inputs import Flags, Indices, Spins
+from ising_core.inputs import Flags, Indices, Spins, counted
 from ising_core.model import Model
 from ising_core.sampling.clusters import cluster_labels
 from ising_core.worlds import WORLDS, State
@@ -102,8 +102,3 @@ def frustration_panel(model: Model) -> Panel:
     cycle = model.frustrated_cycle
     marks = [Mark("alert", cycle.nodes, cycle.edges)] if cycle else []
     return Panel(TITLES["subgraph"], "none: this cycle is frustrated", marks=marks)
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    """A count with its noun, such as "1 edge" or "1,024 edges"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from ising_core.figures.frames import counted
 from ising_core.formats.links import TOO_LARGE, address, number_text, read_setting, read_size
 from ising_core.formats.saved import from_json, to_json
 from ising_core.graphs import named
 from ising_core.graphs.lattices import CELLS
 from ising_core.graphs.recipes import COUPLINGS, Recipe
+from ising_core.inputs import counted
 from ising_core.ui.drawing import is_editable, on_board
 from ising_core.ui.session import Session
 from ising_core.ui.widgets import attempt, bound

@@ -6,10 +6,10 @@ from html import escape
 
 import numpy as np
 
-from ising_core.figures.frames import TITLES, Frame, Mark, Panel, cluster_ranks, counted
+from ising_core.figures.frames import TITLES, Frame, Mark, Panel, cluster_ranks
 from ising_core.figures.narration.markup import bar, boxed, figure, grid, listing, stacked, styled
 from ising_core.figures.reels import Reel
-from ising_core.inputs import Flags, Spins
+from ising_core.inputs import Flags, Spins, counted
 from ising_core.model import Model
 from ising_core.sampling.steps import Forced, Steps
 from ising_core.worlds import odd_nodes, satisfied

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from ising_core.figures.frames import TITLES, Mark, Panel, counted
+from ising_core.figures.frames import TITLES, Mark, Panel
 from ising_core.figures.narration.beats import (
     Beat,
     Program,
@@ -17,7 +17,7 @@ from ising_core.figures.narration.beats import (
     odd_note,
 )
 from ising_core.figures.narration.reductions import narrate_reductions
-from ising_core.inputs import Progress
+from ising_core.inputs import Progress, counted
 from ising_core.sampling.chain import Chain
 from ising_core.sampling.methods import METHODS
 from ising_core.sampling.moves import Move

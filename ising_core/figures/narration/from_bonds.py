@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ising_core.figures.frames import Mark, Panel, counted
+from ising_core.figures.frames import Mark, Panel
 from ising_core.figures.narration.beats import (
     Beat,
     Coins,
@@ -18,7 +18,7 @@ from ising_core.figures.narration.beats import (
     odd_mark,
     odd_note,
 )
-from ising_core.inputs import Indices
+from ising_core.inputs import Indices, counted
 from ising_core.model import Model, with_ghost
 from ising_core.sampling.steps import Steps
 from ising_core.worlds import odd_nodes

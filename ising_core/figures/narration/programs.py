@@ -11,9 +11,10 @@ import numpy as np
 from ising_core.analysis.checking.rules import broken_rule
 from ising_core.analysis.checking.runs import Run
 from ising_core.figures.evidence import state_panel
-from ising_core.figures.frames import Frame, Mark, Panel, counted
+from ising_core.figures.frames import Frame, Mark, Panel
 from ising_core.figures.narration.beats import Toss, toss_html
 from ising_core.figures.narration.markup import boxed, listing, stacked
+from ising_core.inputs import counted
 
 LINES_AROUND = 5
 _EDGE_NAMES, _NODE_NAMES = ("e", "edge"), ("node",)  # variables that say what a coin is for

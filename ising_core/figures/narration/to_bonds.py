@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from ising_core.figures.frames import Mark, Panel, counted
+from ising_core.figures.frames import Mark, Panel
 from ising_core.figures.narration.beats import Beat, Coins, Program, Toss, Worlds, done, lit
 from ising_core.figures.narration.markup import bar, figure, grid, styled
+from ising_core.inputs import counted
 from ising_core.model import Model
 from ising_core.sampling.steps import Steps
 

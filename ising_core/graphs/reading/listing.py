@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ising_core.graphs.graph import Graph, pair_keys
-from ising_core.inputs import Floats, Indices, IsingError, require_choice, require_number
+from ising_core.inputs import Floats, Indices, IsingError, counted, require_choice, require_number
 from ising_core.tables import name_key, name_lines
 
 AUTO = "auto"
@@ -73,16 +73,16 @@ class Listing:
         with np.errstate(over="ignore"):
             weights = weights * scale
         notes = [
-            f"Read {_counted(len(self.labels), 'node')} and {_counted(len(kept), 'edge')} "
+            f"Read {counted(len(self.labels), 'node')} and {counted(len(kept), 'edge')} "
             f"from {self.name} ({self.kind}).",
             self._about_weights(weights, scale),
             *self.notes,
         ]
         if len(repeats):
             how = f", by the {repeated} of each pair's weights" if repeated else ""
-            notes.append(f"Merged {_counted(len(repeats), 'repeat')} of a pair{self._at(repeats)}{how}.")
+            notes.append(f"Merged {counted(len(repeats), 'repeat')} of a pair{self._at(repeats)}{how}.")
         if loops.any():
-            notes.append(f"Dropped {_counted(loops.sum(), 'self-loop')}{self._at(np.flatnonzero(loops))}.")
+            notes.append(f"Dropped {counted(loops.sum(), 'self-loop')}{self._at(np.flatnonzero(loops))}.")
         if self.positions is not None:
             notes.append("The positions are the file's.")
         edges, places = self.pairs[kept], self.positions
@@ -154,7 +154,3 @@ def quoted(names: Iterable[str]) -> str:
     """Some names in quotes, cut short if there are many."""
     every = [f"{name!r:.40}" for name in names]
     return ", ".join(every[:8]) + (", …" if len(every) > 8 else "")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (int(count) != 1)}"

@@ -8,7 +8,8 @@ import networkx as nx
 import streamlit as st
 
 from ising_core.exact.markov import model_logs
-from ising_core.figures.frames import Frame, Mark, Panel, counted
+from ising_core.figures.frames import Frame, Mark, Panel
+from ising_core.inputs import counted
 from ising_core.model import Model
 from ising_core.ui.jobs import remember, with_progress
 from ising_core.ui.markov import parts

@@ -9,9 +9,9 @@ from scipy.special import logsumexp
 
 from ising_core.exact.independence import check_markov_logs
 from ising_core.exact.markov import Potentials, implied_graph
-from ising_core.figures.frames import Frame, Mark, Panel, counted
+from ising_core.figures.frames import Frame, Mark, Panel
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import Floats
+from ising_core.inputs import Floats, counted
 from ising_core.model import Model
 from ising_core.ui.jobs import remember
 from ising_core.ui.markov import parts

@@ -8,11 +8,11 @@ import streamlit as st
 
 from ising_core.exact.independence import check_markov
 from ising_core.exact.markov import Potentials, implied_graph, potentials
-from ising_core.figures.frames import Frame, Mark, Panel, counted
+from ising_core.figures.frames import Frame, Mark, Panel
 from ising_core.files import read_file
 from ising_core.formats.laws import NamedLaw, read_law
 from ising_core.graphs.graph import Graph
-from ising_core.inputs import IsingError
+from ising_core.inputs import IsingError, counted
 from ising_core.model import Model
 from ising_core.ui.jobs import remember, with_progress
 from ising_core.ui.markov import parts

@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from ising_core.analysis.randall_wilson import Route, randall_wilson
-from ising_core.figures.frames import Frame, Mark, counted
+from ising_core.figures.frames import Frame, Mark
+from ising_core.inputs import counted
 from ising_core.model import Model
 from ising_core.sampling.draws import sample
 from ising_core.sampling.reductions import subgraph_to_bonds

@@ -9,10 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ising_core.exact.enumeration import enumerate_law
 from ising_core.exact.partition import log_constant
-from ising_core.figures.frames import TITLES, counted
+from ising_core.figures.frames import TITLES
 from ising_core.figures.palette import COLOURS
 from ising_core.graphs.recipes import Recipe
-from ising_core.inputs import Floats
+from ising_core.inputs import Floats, counted
 from ising_core.model import Model
 from ising_core.ui.jobs import Report, with_progress
 from ising_core.ui.partition import estimate
